@@ -1,0 +1,1 @@
+"""Pictures of models: layout, scene, theme and the writers that draw a scene."""

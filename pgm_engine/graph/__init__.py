@@ -1,0 +1,1 @@
+"""What follows from the structure alone. Nothing here reads a table."""

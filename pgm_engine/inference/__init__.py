@@ -1,0 +1,1 @@
+"""Marginals and the weight of the evidence."""
