@@ -1,6 +1,10 @@
 """Discrete Bayesian and Markov networks: their structure, their marginals, their files and their pictures."""
 
 from pgm_engine.errors import CycleError, ImpossibleEvidence, PgmError
+from pgm_engine.graph.blanket import Blanket, markov_blanket
+from pgm_engine.graph.cliques import Cliques, maximal_cliques
+from pgm_engine.graph.junction_tree import JunctionTree, junction_tree
+from pgm_engine.graph.moral import marriages, moral_edges, moral_graph
 from pgm_engine.model import (
     BayesianNetwork,
     Deterministic,
@@ -15,15 +19,24 @@ from pgm_engine.model import (
 
 __all__ = [
     "BayesianNetwork",
+    "Blanket",
+    "Cliques",
     "CycleError",
     "Deterministic",
     "Factor",
     "Gate",
     "ImpossibleEvidence",
+    "JunctionTree",
     "MarkovNetwork",
     "Network",
     "NoisyMax",
     "Note",
     "PgmError",
     "Variable",
+    "junction_tree",
+    "markov_blanket",
+    "marriages",
+    "maximal_cliques",
+    "moral_edges",
+    "moral_graph",
 ]
