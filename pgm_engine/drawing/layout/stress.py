@@ -1,0 +1,150 @@
+"""Undirected graphs, placed so that distances in the picture follow distances in the graph.
+
+Pivot MDS (Brandes and Pich, 2006) gives a start, and sparse stress (Ortmann, Klimenta and Brandes, 2016)
+refines it. Points are complex numbers here, and an edge is about 1 long.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pgm_engine.drawing.layout.components import GAP_ACROSS, GAP_DOWN, Floats, Graph, by_component
+from pgm_engine.drawing.layout.spots import Size, free_spots
+from pgm_engine.drawing.layout.spread import stretch
+from pgm_engine.model import Point
+
+Plane = NDArray[np.complex128]
+
+_MIN_PIVOTS, _MAX_PIVOTS, _PIVOT_WORK = 12, 200, 250_000
+_MIN_ROUNDS, _MAX_ROUNDS, _ROUND_WORK = 20, 200, 10_000_000
+_LONGEST_STRAIGHT_CHAIN = 8
+_COMPASS = (1, 1j, -1, -1j)
+
+
+def organic(sizes: Mapping[str, Size], edges: Iterable[tuple[str, str]]) -> dict[str, Point]:
+    """A grid comes out as a grid, and a cycle as a ring.
+
+    >>> square = organic(dict.fromkeys("abcd", (40, 40)), ["ab", "bc", "cd", "da"])
+    >>> sorted(square.values())
+    [(20.0, 20.0), (20.0, 124.0), (124.0, 20.0), (124.0, 124.0)]
+    """
+    return by_component(sizes, edges, _placed)
+
+
+def _placed(graph: Graph) -> Floats:
+    room = graph.sizes + np.array([GAP_ACROSS, GAP_DOWN])
+    if len(graph.edges) < len(graph) and max(map(len, graph.neighbours)) <= 2:
+        return _on_lattice(graph, _snake(graph))
+    plane = _upright(graph, _relaxed(graph, *_pivot_distances(graph)))
+    if (lattice := _lattice(graph, plane)) is not None:
+        return _on_lattice(graph, lattice)
+    points = np.column_stack([plane.real, plane.imag])
+    typical = np.median(room, axis=0)
+    points *= np.clip(stretch(points, room), 1.2 * typical, max(3, len(graph) ** 0.3) * typical)
+    # Hubs first, so that it is the leaves that give way.
+    order = sorted(range(len(graph)), key=lambda node: -len(graph.neighbours[node]))
+    centres, rooms = points.tolist(), room.tolist()
+    points[order] = free_spots([(tuple(centres[node]), tuple(rooms[node])) for node in order], (), margin=0)
+    return points
+
+
+def _snake(graph: Graph) -> Plane:
+    """A chain, in rows that run to and fro."""
+    per_row = max(_LONGEST_STRAIGHT_CHAIN, round(math.sqrt(len(graph))))
+    end = next(node for node, others in enumerate(graph.neighbours) if len(others) == 1)
+    plane = np.zeros(len(graph), complex)
+    for node, distance in graph.distances(end).items():
+        row, column = divmod(distance, per_row)
+        plane[node] = complex(per_row - 1 - column if row % 2 else column, row)
+    return plane
+
+
+def _pivot_distances(graph: Graph) -> tuple[list[int], Floats]:
+    """Nodes far from one another, and a column of distances for each."""
+    count = min(
+        len(graph), _MAX_PIVOTS, max(_MIN_PIVOTS, _PIVOT_WORK // (len(graph) + len(graph.edges) // 4))
+    )
+    pivots: list[int] = []
+    table, nearest = np.zeros((len(graph), count)), np.full(len(graph), np.inf)
+    for column in table.T:
+        pivots.append(int(nearest.argmax()))
+        distances = graph.distances(pivots[-1])
+        column[list(distances)] = list(distances.values())
+        nearest = np.minimum(nearest, column)
+    return pivots, table
+
+
+def _projected(pivots: list[int], distances: Floats) -> Plane:
+    centred = distances**2 - (distances**2).mean(axis=0)
+    centred -= centred.mean(axis=1, keepdims=True)
+    axes = np.linalg.eigh(centred.T @ centred).eigenvectors
+    plane = centred @ axes[:, -1] + 1j * (centred @ axes[:, -2])
+    plane *= distances.sum() / np.abs(plane[:, None] - plane[pivots]).sum()
+    # Nodes with the same neighbours land on one spot, where nothing would part them.
+    return np.asarray(plane + np.random.default_rng(0).normal(0, 0.02, (len(plane), 2)) @ [1, 1j])
+
+
+def _relaxed(graph: Graph, pivots: list[int], distances: Floats) -> Plane:
+    """Each node moves to the mean of where its neighbours and the pivots would have it."""
+    plane = _projected(pivots, distances)
+    stands_for = np.bincount(distances.argmin(axis=1), minlength=len(pivots))
+    weights = np.where(distances > 1, np.minimum(stands_for, distances**2) / np.maximum(distances, 1) ** 2, 0)
+    here, there = np.array([*graph.edges, *((b, a) for a, b in graph.edges)]).T
+    total, pushes = weights.sum(axis=1) + np.bincount(here), weights * distances
+    for _ in range(min(_MAX_ROUNDS, max(_MIN_ROUNDS, _ROUND_WORK // (distances.size + len(here))))):
+        by_pivots = weights @ plane[pivots] + (pushes * _unit(plane[:, None] - plane[pivots])).sum(axis=1)
+        wishes = plane[there] + _unit(plane[here] - plane[there])
+        by_neighbours = np.bincount(here, wishes.real) + 1j * np.bincount(here, wishes.imag)
+        plane += 0.9 * ((by_pivots + by_neighbours) / total - plane)
+    return plane
+
+
+def _unit(vectors: Plane) -> Plane:
+    return np.asarray(vectors * (1 / (np.abs(vectors) + 1e-12)))
+
+
+def _upright(graph: Graph, plane: Plane) -> Plane:
+    """Turned so that edges run level or plumb, with the long side level and the first node top left."""
+    here, there = np.array(graph.edges).T
+    plane = plane - plane.mean()
+    squareness = (_unit(plane[here] - plane[there]) ** 4).mean()
+    if abs(squareness) > 0.3:
+        plane *= np.exp(-1j * np.angle(squareness) / 4)
+    else:
+        plane *= np.exp(-1j * np.angle((plane**2).sum()) / 2)
+    first_step = plane[graph.neighbours[0][0]] - plane[0]
+    tallness = plane.imag.std() / (plane.real.std() + 1e-12)
+    if tallness > 1.05 or (tallness > 0.95 and abs(first_step.imag) > abs(first_step.real)):
+        plane *= 1j
+    return np.asarray(
+        math.copysign(1, -plane[0].real) * plane.real + 1j * math.copysign(1, -plane[0].imag) * plane.imag
+    )
+
+
+def _lattice(graph: Graph, plane: Plane) -> Plane | None:
+    """Whole-numbered places, if each edge can be one step in the compass direction that it nearly has."""
+    lattice = np.zeros(len(graph), complex)
+    reached = {0}
+    for node in graph.distances(0):
+        for other in graph.neighbours[node]:
+            quarter = np.angle(plane[other] - plane[node]) / (math.pi / 2)
+            place = lattice[node] + _COMPASS[round(quarter) % 4]
+            if abs(quarter - round(quarter)) > 0.4 or (other in reached and lattice[other] != place):
+                return None
+            lattice[other] = place
+            reached.add(other)
+    is_ring = len(graph) > 4 and all(len(others) == 2 for others in graph.neighbours)
+    return lattice if len(set(lattice.tolist())) == len(graph) and not is_ring else None
+
+
+def _on_lattice(graph: Graph, lattice: Plane) -> Floats:
+    """Each column as wide, and each row as high, as its largest node, with room for a factor between."""
+    axes = []
+    for places, lengths in zip((lattice.real, lattice.imag), graph.sizes.T, strict=True):
+        lines = (places - places.min()).astype(int)
+        thickness = np.zeros(lines.max() + 1)
+        np.maximum.at(thickness, lines, lengths)
+        axes.append((np.cumsum(thickness + GAP_DOWN + 12) - thickness / 2)[lines])
+    return np.column_stack(axes)
