@@ -1,6 +1,7 @@
 """Discrete Bayesian and Markov networks: their structure, their marginals, their files and their pictures."""
 
 from pgm_engine.errors import CycleError, ImpossibleEvidence, PgmError
+from pgm_engine.formats import load, save
 from pgm_engine.graph.blanket import Blanket, markov_blanket
 from pgm_engine.graph.cliques import Cliques, maximal_cliques
 from pgm_engine.graph.junction_tree import JunctionTree, junction_tree
@@ -34,9 +35,11 @@ __all__ = [
     "PgmError",
     "Variable",
     "junction_tree",
+    "load",
     "markov_blanket",
     "marriages",
     "maximal_cliques",
     "moral_edges",
     "moral_graph",
+    "save",
 ]

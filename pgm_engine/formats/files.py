@@ -1,0 +1,120 @@
+"""Models to and from files and bytes, in any format."""
+
+import gzip
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from pgm_engine.errors import PgmError
+from pgm_engine.formats.limits import MAX_FILE_BYTES
+from pgm_engine.formats.outcomes import Exported, Imported, LineError
+from pgm_engine.formats.registry import FORMATS, format_named, format_of, format_to_read, split_name
+from pgm_engine.model import BayesianNetwork, Network
+
+_NO_NAME = ("", "unknown", "unnamed")
+
+
+def load(path: str | os.PathLike[str]) -> Network:
+    """The model in a file of any readable format. `formats.read_file` also tells what the import changed."""
+    return read_file(path).model
+
+
+def save(model: Network, path: str | os.PathLike[str]) -> tuple[str, ...]:
+    """Write the format that the extension names, gzipped after `.gz`. Returns what it could not keep."""
+    target = Path(path)
+    with _naming(target.name):
+        format = format_of(target.name)
+        if format is None:
+            extensions = ", ".join(format.extensions[0] for format in FORMATS if format.writable)
+            raise PgmError(f"The name must end in the extension of a format: {extensions}.")
+        exported = write(model, format.name)
+    data = exported.text.encode()
+    replace_file(target, gzip.compress(data, 6, mtime=0) if target.suffix.lower() == ".gz" else data)
+    return exported.notices
+
+
+def read_file(path: str | os.PathLike[str]) -> Imported:
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise PgmError(f"Cannot open {path}: {_reason(error)}.") from error
+    return read(data, Path(path).name)
+
+
+def read(data: bytes, filename: str) -> Imported:
+    from pgm_engine.formats.text import text_of
+
+    with _naming(filename):
+        text = text_of(data)
+        format = format_to_read(filename, text)
+        imported: Imported = format.module.read(text)
+    name = imported.model.name
+    if name and (format.name == "native" or name.lower() not in _NO_NAME):
+        return imported
+    stem = "".join(filter(str.isprintable, split_name(filename)[0]))
+    return replace(imported, model=replace(imported.model, name=stem))
+
+
+def read_evidence(data: bytes, filename: str, model: Network) -> dict[str, str]:
+    """The findings in a UAI evidence file, as the state of each observed variable."""
+    from pgm_engine.formats import uai
+    from pgm_engine.formats.text import text_of
+
+    with _naming(filename):
+        return uai.read_evidence(text_of(data), model)
+
+
+def write(model: Network, format_name: str) -> Exported:
+    format = format_named(format_name)
+    if not format.writable:
+        raise PgmError(f"{format.title} can be opened but not written.")
+    if format.directed_only and not isinstance(model, BayesianNetwork):
+        raise PgmError(
+            f"{format.title} holds only Bayesian networks, and this is a Markov network. "
+            "Save it as .pgm.json or .uai."
+        )
+    exported: Exported = format.module.write(model)
+    if format.readable and len(exported.text) > MAX_FILE_BYTES:
+        notice = f"The file is over {MAX_FILE_BYTES // 10**6} MB, so pgm-editor cannot open it again."
+        return replace(exported, notices=(*exported.notices, notice))
+    return exported
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Afterwards the file holds all of `data` or, on an error, what it held before."""
+    try:
+        target = Path(os.path.realpath(path))
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError("The file is read-only")
+        partial = target.parent / f".{secrets.token_hex(8)}.part"
+        try:
+            with partial.open("xb") as file:
+                if target.is_file():
+                    shutil.copymode(target, partial)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
+        raise PgmError(f"Cannot write {path}: {_reason(error)}.") from error
+
+
+def _reason(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)
+
+
+@contextmanager
+def _naming(filename: str) -> Iterator[None]:
+    try:
+        yield
+    except LineError as error:
+        raise PgmError(f"{filename}, line {error.line}: {error}") from error
+    except PgmError as error:
+        raise PgmError(f"{filename}: {error}") from error

@@ -1,0 +1,45 @@
+"""From the bytes of a file, gzipped or not, to its text."""
+
+import gzip
+import io
+import zlib
+
+import charset_normalizer
+from charset_normalizer.utils import any_specified_encoding
+
+from pgm_engine.errors import PgmError
+from pgm_engine.formats.limits import MAX_FILE_BYTES
+
+_LIMIT = f"{MAX_FILE_BYTES // 10**6} MB, which is the limit"
+
+
+def text_of(data: bytes) -> str:
+    """Every line ends in a plain line feed."""
+    if len(data) > MAX_FILE_BYTES:
+        raise PgmError(f"The file is larger than {_LIMIT}.")
+    text = _decoded(_unpacked(data) if data.startswith(b"\x1f\x8b") else data)
+    if not text or text.isspace():
+        raise PgmError("The file is empty.")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _unpacked(data: bytes) -> bytes:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(data)) as packed:
+            unpacked = packed.read(MAX_FILE_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise PgmError("The gzip data is damaged or cut off.") from error
+    if len(unpacked) > MAX_FILE_BYTES:
+        raise PgmError(f"Unpacked, the file is larger than {_LIMIT}.")
+    return unpacked
+
+
+def _decoded(data: bytes) -> str:
+    # The first encoding that fits wins: a model file has too little prose to judge by how it reads.
+    encodings = ["utf_8", "utf_16", any_specified_encoding(data, 200) or "cp1252", "cp1252"]
+    matches = charset_normalizer.from_bytes(data, 1, 32, threshold=float("inf"), cp_isolation=encodings)
+    texts = (str(match) for name in encodings for match in matches if name in match.could_be_from_charset)
+    text = next(texts, "\0")
+    if "\0" in text:
+        raise PgmError("This is not text in UTF-8, UTF-16 or Windows-1252. Save the model in a text format.")
+    return text
