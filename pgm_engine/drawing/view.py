@@ -46,6 +46,7 @@ class Results:
 
     evidence: Mapping[str, str] = field(default_factory=dict)
     posterior: "Posterior | None" = None
+    prior: "Posterior | None" = None
     junction_tree: "JunctionTree | None" = None
     maximal_cliques: "Cliques | None" = None
     stale: bool = False

@@ -1,0 +1,87 @@
+"""The variables of a scene: their cards, their bars and their warnings."""
+
+from pgm_engine.drawing.cards import card, card_marks, readout
+from pgm_engine.drawing.highlight import Highlight, accent_marks, tag_marks
+from pgm_engine.drawing.scene import Box, Marks, Node, Text
+from pgm_engine.drawing.text import baseline, text_width, wrapped
+from pgm_engine.drawing.theme import THEMES, Theme
+from pgm_engine.drawing.view import Results, View
+from pgm_engine.model import BayesianNetwork, Network, Note
+
+NOTE_SIZE, NOTE_STEP, NOTE_WIDTH, NOTE_PADDING = 13, 18, 240, 12
+
+
+def variable_nodes(model: Network, view: View, results: Results) -> dict[str, Node]:
+    nodes = {}
+    for variable in model.variables:
+        title, states = variable.title, tuple(variable.states)
+        shape = card(title, states, view.nodes)
+        observed = variable.name in results.evidence
+        marks = card_marks(title, states, view.nodes, variable.color, observed, view.theme)
+        x, y = variable.position or (0, 0)
+        nodes[variable.key] = Node(
+            "variable", variable.name, x, y, shape.width, shape.height, shape.radius, marks, shape.columns
+        )
+    return nodes
+
+
+def readouts(model: Network, view: View, results: Results) -> dict[str, Marks]:
+    if view.nodes != "bars":
+        return {}
+    theme, posterior = THEMES[view.theme], results.posterior
+    outdated = results.stale or any(factor.draft is not None for factor in model.factors)
+    bar, ink = (theme.border, theme.muted) if outdated else (theme.bar, theme.ink)
+    marks = {}
+    for variable in model.variables:
+        name, states = variable.name, tuple(variable.states)
+        shape = card(variable.title, states, "bars")
+        if name in results.evidence:
+            seen = [float(state == results.evidence[name]) for state in states]
+            marks[variable.key] = readout(shape, seen, theme.observed, theme.ink)
+        elif posterior is not None and (not results.stale or tuple(posterior.get(name, ())) == states):
+            marks[variable.key] = readout(shape, posterior.array(name).tolist(), bar, ink)
+    return marks
+
+
+def accents(
+    model: Network, nodes: dict[str, Node], view: View, results: Results, highlight: Highlight
+) -> dict[str, Marks]:
+    theme = THEMES[view.theme]
+    marks: dict[str, Marks] = {}
+    for name, accent in highlight.nodes.items():
+        key = model.variable(name).key
+        marks[key] = accent_marks(nodes[key], accent, theme)
+    for name, (text, fill, ink) in _flags(model, view, results, theme).items():
+        key = model.variable(name).key
+        if view.nodes == "bars" or name not in highlight.nodes or not highlight.nodes[name].tag:
+            marks[key] = (*marks.get(key, ()), *tag_marks(nodes[key], text, fill, ink, right=True))
+    return marks
+
+
+def _flags(model: Network, view: View, results: Results, theme: Theme) -> dict[str, tuple[str, str, str]]:
+    """What a node must say about itself, as text, ground and ink."""
+    if view.nodes == "circles":
+        return {
+            name: (f"= {state[:20]}", theme.muted, theme.card) for name, state in results.evidence.items()
+        }
+    flags = {}
+    if isinstance(model, BayesianNetwork):
+        for factor in model.factors:
+            if factor.draft is not None:
+                flags[factor.scope[-1]] = ("row sum ≠ 1", theme.red, theme.card)
+            elif factor.placeholder:
+                flags[factor.scope[-1]] = ("no table yet", theme.tint(theme.gray, 0.2), theme.ink)
+    return flags
+
+
+def note_node(note: Note, theme: Theme) -> Node:
+    lines = wrapped(note.text, NOTE_WIDTH, NOTE_SIZE, max_lines=30) or ("",)
+    width = round(max(40, *(text_width(line, NOTE_SIZE) for line in lines))) + 2 * NOTE_PADDING
+    height = NOTE_STEP * len(lines) + 2 * NOTE_PADDING - 4
+    x, y = -width / 2, -height / 2
+    first = baseline(y + NOTE_PADDING - 2 + NOTE_STEP / 2, NOTE_SIZE)
+    marks = (
+        Box(x, y, width, height, 4, theme.tint("#ffd43b", 0.22), theme.tint("#e0b000", 0.5)),
+        Text(x + NOTE_PADDING, first, lines, NOTE_SIZE, theme.ink, step=NOTE_STEP),
+    )
+    return Node("note", note.text, *note.position, width, height, 4, marks)
