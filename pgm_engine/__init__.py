@@ -1,5 +1,6 @@
 """Discrete Bayesian and Markov networks: their structure, their marginals, their files and their pictures."""
 
+from pgm_engine.drawing.render import render
 from pgm_engine.errors import CycleError, ImpossibleEvidence, PgmError
 from pgm_engine.formats import load, save
 from pgm_engine.graph.blanket import Blanket, markov_blanket
@@ -17,6 +18,7 @@ from pgm_engine.model import (
     Note,
     Variable,
 )
+from pgm_engine.tabular import marginals_text, tables_text
 
 __all__ = [
     "BayesianNetwork",
@@ -36,10 +38,13 @@ __all__ = [
     "Variable",
     "junction_tree",
     "load",
+    "marginals_text",
     "markov_blanket",
     "marriages",
     "maximal_cliques",
     "moral_edges",
     "moral_graph",
+    "render",
     "save",
+    "tables_text",
 ]

@@ -72,6 +72,12 @@ class Network(ABC):
             f"<{type(self).__name__} {self.name!r}: {len(self.variables)} variables, {len(self.edges)} edges>"
         )
 
+    def _repr_svg_(self) -> str | None:
+        """The picture that a notebook shows."""
+        from pgm_engine.drawing.render import notebook_svg
+
+        return notebook_svg(self)
+
     def __getstate__(self) -> dict[str, object]:
         """Pickle the fields alone: some cached views cannot be pickled."""
         return {name: getattr(self, name) for name in self.__dataclass_fields__}

@@ -12,6 +12,7 @@ from pgm_engine.drawing.layout.layers import layered
 from pgm_engine.drawing.layout.spots import Floor, Size, free_spots
 from pgm_engine.drawing.layout.spread import stretch
 from pgm_engine.drawing.layout.stress import organic
+from pgm_engine.drawing.view import NodeStyle
 from pgm_engine.model import BayesianNetwork, Network, Point
 from pgm_engine.model.variable import MAX_COORDINATE
 
@@ -21,7 +22,7 @@ Model = TypeVar("Model", bound=Network)
 _LEAST_GAP = (12, 16)
 
 
-def arranged(model: Model, afresh: bool = False) -> Model:
+def arranged(model: Model, afresh: bool = False, nodes: NodeStyle = "bars") -> Model:
     """The model with a position for each variable, and no two cards overlapping.
 
     Positions that it has are kept, spread out if they were made for smaller nodes, unless `afresh`.
@@ -32,7 +33,7 @@ def arranged(model: Model, afresh: bool = False) -> Model:
     >>> arranged(tidy) is tidy
     True
     """
-    sizes = {variable.name: node_size(variable) for variable in model.variables}
+    sizes = {variable.name: node_size(variable, nodes) for variable in model.variables}
     given = {} if afresh else {v.name: v.position for v in model.variables if v.position is not None}
     scale = _scale(given, sizes)
     if scale is None:
@@ -41,7 +42,7 @@ def arranged(model: Model, afresh: bool = False) -> Model:
     if len(places) < len(sizes):
         places |= _newcomers(model, places, sizes)
     if any(abs(coordinate) > MAX_COORDINATE for point in places.values() for coordinate in point):
-        return arranged(model, afresh=True)
+        return arranged(model, afresh=True, nodes=nodes)
     if all(variable.position == places[variable.name] for variable in model.variables):
         return model
     return replace(

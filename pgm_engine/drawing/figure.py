@@ -1,0 +1,60 @@
+"""A scene as the bytes of an SVG, PNG, PDF or TikZ file."""
+
+import math
+from functools import cache
+from types import ModuleType
+from typing import Literal
+
+from pgm_engine.drawing.flatten import Picture, flattened
+from pgm_engine.drawing.scene import Scene
+from pgm_engine.drawing.svg import svg_text
+from pgm_engine.drawing.table_places import with_tables
+from pgm_engine.drawing.text import REGULAR_FONT
+from pgm_engine.drawing.tikz import tikz_text
+from pgm_engine.errors import PgmError
+
+__all__ = ["FigureFormat", "figure", "with_tables"]
+
+FigureFormat = Literal["svg", "png", "pdf", "tikz"]
+
+MAX_PNG_PIXELS, MAX_PNG_SIDE = 64_000_000, 32_000
+
+_LEAST_READABLE_SCALE = 0.4
+
+
+def figure(
+    scene: Scene, format: FigureFormat, *, legend: bool = True, transparent: bool = False, scale: float = 2.0
+) -> bytes:
+    """`scale` is a PNG's pixels to one of the screen's. It is lowered to keep the PNG within its limits."""
+    picture = flattened(scene, legend, transparent)
+    match format:
+        case "svg":
+            return svg_text(picture).encode()
+        case "tikz":
+            return tikz_text(picture).encode()
+        case "pdf":
+            return bytes(_converter().svg_to_pdf(svg_text(picture)))
+        case "png":
+            return bytes(_converter().svg_to_png(svg_text(picture), _png_scale(picture, scale)))
+    raise PgmError(f'There is no figure format "{format}". The formats are svg, png, pdf and tikz.')
+
+
+def _png_scale(picture: Picture, wanted: float) -> float:
+    if not 0.05 <= wanted <= 100:
+        raise PgmError(f"The scale must be between 0.05 and 100, not {wanted:g}.")
+    width, height = picture.width, picture.height
+    largest = min(math.sqrt(MAX_PNG_PIXELS / (width * height)), MAX_PNG_SIDE / max(width, height))
+    if largest < min(wanted, _LEAST_READABLE_SCALE):
+        raise PgmError(
+            f"The picture is {width:,} by {height:,} pixels, too large for a readable PNG: the limit is "
+            f"{MAX_PNG_PIXELS // 10**6} million pixels, and {MAX_PNG_SIDE:,} a side. Export it as SVG or PDF."
+        )
+    return min(wanted, largest)
+
+
+@cache
+def _converter() -> ModuleType:
+    import vl_convert
+
+    vl_convert.register_font_directory(str(REGULAR_FONT.parent))
+    return vl_convert

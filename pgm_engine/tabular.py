@@ -1,0 +1,114 @@
+"""Tables and marginals as CSV and LaTeX."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from pgm_engine.drawing.sheets import Row, factor_sheet, short_number
+from pgm_engine.drawing.tex import tex_document, tex_text
+from pgm_engine.errors import PgmError
+from pgm_engine.model import Factor, Network
+from pgm_engine.model.variable import MAX_STATES
+
+if TYPE_CHECKING:
+    from pgm_engine import Posterior
+
+TableFormat = Literal["csv", "latex"]
+TABLE_FORMATS: dict[str, TableFormat] = {".csv": "csv", ".tex": "latex"}
+
+_LATEX_COLUMNS, _LATEX_DIGITS = 8, 6
+_FORMULA = re.compile(r"(?![-+][0-9]+(\.[0-9]+)?$)\s*[-+=@＝＋－＠]")
+
+
+@dataclass(frozen=True)
+class _Block:
+    """One table, ready to write. Its first `label_count` columns are text, and the others numbers."""
+
+    title: str
+    header: Sequence[str]
+    label_count: int
+    rows: Iterable[Row]
+
+
+def tables_text(model: Network, format: TableFormat, factors: Sequence[Factor] | None = None) -> str:
+    """The model's tables, or only `factors`, one below the other. Save the text as UTF-8.
+
+    >>> from pgm_engine.examples import asia
+    >>> print(tables_text(asia(), "csv", [asia().table("lung")]).lstrip("\\ufeff"), end="")
+    "smoke","lung = yes","lung = no"
+    "yes",0.1,0.9
+    "no",0.01,0.99
+    """
+    blocks = []
+    for factor in model.factors if factors is None else factors:
+        sheet = factor_sheet(model, factor, MAX_STATES if format == "csv" else _LATEX_COLUMNS)
+        columns = [f"{sheet.subject} = {column}" if sheet.subject else column for column in sheet.columns]
+        blocks.append(_Block(sheet.title, [*sheet.labels, *columns], len(sheet.labels), sheet.rows()))
+    return _written(blocks, format)
+
+
+def marginals_text(model: Network, posterior: "Posterior", format: TableFormat) -> str:
+    """A row for each state of each variable. The heading of the numbers says if they are approximate."""
+    heading = "probability"
+    if not posterior.exact:
+        heading = f"approximate probability ({'converged' if posterior.converged else 'not converged'})"
+    rows = (((name, state), [p]) for name in model.names for state, p in posterior[name].items())
+    return _written([_Block("Marginals", ["variable", "state", heading], 2, rows)], format)
+
+
+def _written(blocks: Sequence[_Block], format: TableFormat) -> str:
+    if format not in TABLE_FORMATS.values():
+        raise PgmError(f'There is no table format "{format}". The formats are csv and latex.')
+    return _csv(blocks) if format == "csv" else _latex(blocks)
+
+
+def _csv(blocks: Sequence[_Block]) -> str:
+    text = io.StringIO()
+    text.write("\ufeff")  # Excel reads UTF-8 only after this mark.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    for number, block in enumerate(blocks):
+        if len(blocks) > 1:
+            writer.writerows([[], [block.title]] if number else [[block.title]])
+        writer.writerow(map(_inert, block.header))
+        writer.writerows([*map(_inert, labels), *values] for labels, values in block.rows)
+    return text.getvalue()
+
+
+def _inert(text: str) -> str:
+    """
+    >>> _inert("=1+1"), _inert("-1")
+    ("'=1+1", '-1')
+    """
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _latex(blocks: Sequence[_Block]) -> str:
+    tables = [_longtable(block) for block in blocks]
+    # A table too wide for A4 widens the paper, where it would otherwise be cut off.
+    paper = min(14_000, max([597, *(width + 114 for _, width in tables)]))
+    packages = "\n".join(
+        [r"\usepackage{booktabs,longtable}", rf"\usepackage[paperwidth={paper}pt,margin=2cm]{{geometry}}"]
+    )
+    return tex_document("[a4paper]{article}", packages, "\n\n".join(text for text, _ in tables) or r"\null")
+
+
+def _longtable(block: _Block) -> tuple[str, int]:
+    """Its source, and about how many points wide it is."""
+    rows = [[*labels, *(short_number(x, _LATEX_DIGITS) for x in values)] for labels, values in block.rows]
+    header, *body = (" & ".join(map(tex_text, row)) + r" \\" for row in (block.header, *rows))
+    alignment = ("l" * block.label_count).ljust(len(block.header), "r")
+    lines = [
+        rf"\begin{{longtable}}{{{alignment}}}",
+        rf"\multicolumn{{{len(alignment)}}}{{c}}{{\makebox[0pt]{{\textbf{{{tex_text(block.title)}}}}}}} \\",
+        r"\toprule",
+        header,
+        r"\midrule\endhead",
+        r"\bottomrule\endfoot",
+        *body,
+        r"\end{longtable}",
+    ]
+    width = sum(6 * max(map(len, column)) + 12 for column in zip(block.header, *rows, strict=True))
+    return "\n".join(lines), max(width, 6 * len(block.title))

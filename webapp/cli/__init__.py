@@ -1,0 +1,44 @@
+"""The `pgm-editor` command. It imports Dash only to serve."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from pgm_engine import PgmError
+from webapp.cli.arguments import parser
+
+# What a shell reports for a program that SIGINT or SIGPIPE ended.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        options = vars(parser().parse_args(_with_command(sys.argv[1:] if arguments is None else arguments)))
+        options.pop("command")(**options)
+        sys.stdout.flush()
+    except PgmError as error:
+        return _failed(str(error))
+    except MemoryError:
+        return _failed("There is not enough memory for this model.")
+    except KeyboardInterrupt:
+        return _failed("Interrupted.", _INTERRUPTED)
+    except OSError as error:
+        # Python flushes again as it exits, and would report the same fault with a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED if isinstance(error, BrokenPipeError) else _failed(str(error))
+    return 0
+
+
+def _with_command(arguments: Sequence[str]) -> list[str]:
+    """With no command, or only options of `serve`, the command is `serve`."""
+    implied = not arguments or (arguments[0].startswith("--") and arguments[0] not in ("--help", "--version"))
+    return ["serve", *arguments] if implied else list(arguments)
+
+
+def _failed(message: str, status: int = 1) -> int:
+    print(f"pgm-editor: {message}", file=sys.stderr)
+    return status
