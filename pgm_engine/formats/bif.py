@@ -1,13 +1,18 @@
 """The Bayesian Interchange Format, as JavaBayes, bnlearn, aGrUM, pgmpy and Quantum Fog write it."""
 
 import re
+from itertools import product
 
 from pgm_engine.errors import PgmError
+from pgm_engine.formats.adapting import ANNOTATIONS, adapted, losses
 from pgm_engine.formats.builder import Builder, unsupported
-from pgm_engine.formats.numerals import parse_count, parse_point
-from pgm_engine.formats.outcomes import AtLine, Imported, LineError, quoted
-from pgm_engine.formats.rows import STRING, Block, RowReader, scan_block, split_names
+from pgm_engine.formats.naming import IDENTIFIER, NameRule, mapped
+from pgm_engine.formats.numerals import format_rows
+from pgm_engine.formats.outcomes import AtLine, Exported, Imported, LineError, quoted
+from pgm_engine.formats.properties import add_variable, describe_network, text_property, variable_properties
+from pgm_engine.formats.rows import STRING, Block, RowReader, declared_states, scan_block, shorthand
 from pgm_engine.formats.scanner import SLASH_COMMENT, Scanner, Syntax, unquoted
+from pgm_engine.model import BayesianNetwork, Factor
 
 _SYNTAX = Syntax(STRING, SLASH_COMMENT, "/")
 _NAME = rf'(?:{STRING}|[^{{}}"\n]){{0,1100}}+'
@@ -29,6 +34,12 @@ _PROPERTY = re.compile(
     re.IGNORECASE,
 )
 
+# Names that both pgmpy and pyAgrum read. pgmpy folds letter case, and finds keywords inside longer words.
+_WORD = r"(?!(?:network|variable|probability|property|type|discrete|table|default)$)[A-Za-z_][A-Za-z0-9_.-]*"
+_NAMES = NameRule(rf"(?!.*(?:table|default)[-.eE0-9]){_WORD}", ignore_case=True)
+_STATES = NameRule(rf"{_WORD}|-?[0-9]+")
+_NETWORK_NAMES = NameRule(rf"(?!.*(?:variable|probability))(?={IDENTIFIER.pattern}$){_WORD}")
+
 
 def read(text: str) -> Imported:
     scanner, builder = Scanner(text, _SYNTAX), Builder()
@@ -47,8 +58,7 @@ def read(text: str) -> Imported:
             elif header["kind"].lower() == "variable":
                 _variable(scanner, builder, unquoted(header["name"].strip()))
             else:
-                builder.name = unquoted(header["name"].strip())
-                _properties(scanner)
+                describe_network(builder, unquoted(header["name"].strip()), _properties(scanner))
                 scanner.skip("}")
     if not is_bif:
         raise PgmError('This is not BIF: it has no "network" or "variable" block.')
@@ -85,21 +95,46 @@ def _variable(scanner: Scanner, builder: Builder, name: str) -> None:
         if other := scanner.take(_OTHER_TYPE):
             raise unsupported({name: other[1].lower()})
         raise scanner.unexpected(f'"type discrete [ n ] {{ … }}" with the states of {quoted(name)}')
-    count = parse_count(declared[1]) if declared[1] else None
-    states = split_names(declared[2], count)
-    if count not in (None, len(states)):
-        raise PgmError(f"{quoted(name)} declares {count} states but lists {len(states)}.")
+    states = declared_states(name, declared[1], declared[2])
     properties += _properties(scanner)
     scanner.expect_symbol("}")
-    fields = {key.strip(): value for key, _, value in (p.partition("=") for p in properties)}
-    builder.add_variable(name, states, position=parse_point(fields.get("position", "")))
+    add_variable(builder, name, states, properties)
 
 
 def _probability(scanner: Scanner, header: str, line: int) -> Block:
     scope = header.rstrip().removesuffix(")")
     if any(re.match(r"function\W++(max|plus)", text) for text in _properties(scanner)):
-        raise PgmError(
-            f"The table of {quoted(scope.partition('|')[0].strip())} is noisy-max shorthand, which BIF "
-            "does not define. Save it with full tables, or as XDSL."
-        )
+        raise shorthand(scope)
     return scan_block(scanner, scope, line)
+
+
+def write(original: BayesianNetwork) -> Exported:
+    fitted = adapted(original, _NAMES, _STATES)
+    model = fitted.model
+    [name] = mapped([model.name or "unknown"], _NETWORK_NAMES, "x")
+    about = text_property("label", model.name * (name != model.name)) + text_property(
+        "description", model.description
+    )
+    blocks = [_written_block(f"network {name}", [f"property {text}" for text in about])]
+    for variable in model.variables:
+        states = f"type discrete [ {len(variable.states)} ] {{ {', '.join(variable.states)} }}"
+        properties = [
+            f"property {text}" for text in variable_properties(variable, fitted.originals[variable.name])
+        ]
+        blocks.append(_written_block(f"variable {variable.name}", [states, *properties]))
+    blocks += [_written_table(model, table) for table in model.factors]
+    return Exported("".join(blocks), fitted.notices + losses(original, (*ANNOTATIONS, "colours")))
+
+
+def _written_block(header: str, statements: list[str]) -> str:
+    return f"{header} {{\n" + "".join(f"  {statement};\n" for statement in statements) + "}\n"
+
+
+def _written_table(model: BayesianNetwork, table: Factor) -> str:
+    *parents, child = table.scope
+    rows = format_rows(table.values, ", ")
+    if not parents:
+        return _written_block(f"probability ( {child} )", [f"table {rows[0]}"])
+    labels = product(*(model.variable(parent).states for parent in parents))
+    statements = [f"({', '.join(label)}) {row}" for label, row in zip(labels, rows, strict=True)]
+    return _written_block(f"probability ( {child} | {', '.join(parents)} )", statements)

@@ -1,20 +1,24 @@
 """Puts a network together from what a reader finds, within the limits, and notes what that changes."""
 
 import math
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, zip_longest
 
 import numpy as np
 
 from pgm_engine.errors import PgmError
 from pgm_engine.formats.limits import MAX_STATES_IN_ALL, Budget
+from pgm_engine.formats.originals import restored
 from pgm_engine.formats.outcomes import Imported, listed, named, quoted
-from pgm_engine.model import BayesianNetwork, Definition, Factor, Note, Point, Table, Variable
+from pgm_engine.model import BayesianNetwork, Definition, Deterministic, Factor, Note, Point, Table, Variable
 from pgm_engine.model.network import MAX_VARIABLES
 from pgm_engine.model.tables import MAX_MODEL_CELLS, ROW_TOLERANCE, check_shape, normalised, uniform
 
 # How far from 1 rounding may leave a row's sum. Beyond it, the table is damaged or in another order.
 ROUNDING = 0.1 + ROW_TOLERANCE
+_COLOR = re.compile("#[0-9a-fA-F]{6}")
 
 
 @dataclass
@@ -33,6 +37,8 @@ class Builder:
         self._variable_count = Budget(MAX_VARIABLES, "variables")
         self._state_count = Budget(MAX_STATES_IN_ALL, "states")
         self._cell_count = Budget(MAX_MODEL_CELLS, "table cells")
+        self._note_count = Budget(MAX_VARIABLES, "notes")
+        self._originals: dict[str, str] = {}
         self._scaled: dict[str, float] = {}
         self._blank: dict[str, None] = {}
 
@@ -44,13 +50,22 @@ class Builder:
         description: str = "",
         position: Point | None = None,
         color: str = "",
+        original: str = "",
     ) -> None:
+        """`original` is the text of our own property, if the file has one."""
         if name in self.variables:
             raise PgmError(f"{quoted(name)} is declared twice.")
         self._variable_count.spend(1)
         self._state_count.spend(len(states))
+        self._originals[name] = original
+        label = " ".join(label.split())
         label = "" if label == name else label
+        color = color if _COLOR.fullmatch(color) else ""
         self.variables[name] = Variable(name, states, label, description, position, color)
+
+    def add_note(self, text: str, position: Point | None) -> None:
+        self._note_count.spend(1)
+        self.notes.append(Note(text, position or (0, 0)))
 
     def states(self, name: str) -> Sequence[str]:
         if name not in self.variables:
@@ -65,11 +80,24 @@ class Builder:
         return shape
 
     def add_table(self, scope: Sequence[str], values: Table, definition: Definition | None = None) -> None:
-        self._add(Factor(scope, self.balanced(scope, values), definition))
+        balanced = self.balanced(scope, values)
+        self._add(
+            Factor(scope, balanced, definition, placeholder=balanced is not values and not values.any())
+        )
 
     def add_numbers(self, scope: Sequence[str], numbers: Table) -> None:
         """A flat table with the child fastest."""
         self.add_table(scope, shaped(numbers, self.reserve(scope), scope[-1]))
+
+    def add_results(self, scope: Sequence[str], results: Sequence[int]) -> None:
+        """The child's state in each row. A negative one leaves the row undefined."""
+        shape = self.reserve(scope)
+        if len(results) != (rows := math.prod(shape[:-1])):
+            raise PgmError(
+                f'"{scope[-1]}" has {len(results):,} resulting states for {rows:,} parent combinations.'
+            )
+        table = np.equal.outer(results, np.arange(shape[-1])).reshape(shape).astype(float)
+        self.add_table(scope, table, Deterministic() if min(results) >= 0 else None)
 
     def add_placeholder(self, scope: Sequence[str]) -> None:
         self._add(Factor(scope, uniform(self.reserve(scope)), placeholder=True))
@@ -111,10 +139,15 @@ class Builder:
         for name in self.variables:
             if name not in self.tables:
                 self.add_placeholder([name])
+        variables = list(self.variables.values())
+        # A tool with no canvas puts every node on one spot.
+        if len(variables) > 1 and variables[0].position and len({v.position for v in variables}) == 1:
+            variables = [replace(variable, position=None) for variable in variables]
         model = BayesianNetwork(
-            list(self.variables.values()), list(self.tables.values()), self.name, self.description, self.notes
+            variables, list(self.tables.values()), self.name, self.description, self.notes
         )
-        return Imported(model, (*self.notices, *self._changes(model)))
+        model = restored(model, self._originals)
+        return Imported(model, (*dict.fromkeys(self.notices), *self._changes(model)))
 
     def _changes(self, model: BayesianNetwork) -> list[str]:
         changes = []
@@ -146,6 +179,27 @@ def shaped(numbers: Table, shape: tuple[int, ...], child: str) -> Table:
 def child_first(numbers: Table, shape: tuple[int, ...], child: str) -> Table:
     """A flat table that the file lists with the child slowest."""
     return shaped(numbers, shape, child).reshape(shape[-1], -1).T.reshape(shape)
+
+
+def first_parent_fastest(builder: Builder, numbers: Table, shape: tuple[int, ...], child: str) -> Table:
+    """A flat table as aGrUM writes it in XDSL and UAI, against the rules of both."""
+    builder.notices.append(
+        "aGrUM wrote this file, with the parents in its own order. The tables are read that way."
+    )
+    backwards = shaped(numbers, shape, child).reshape(*shape[-2::-1], shape[-1])
+    return np.moveaxis(backwards.T, 0, -1)
+
+
+def numeric_states(names: Sequence[str], values: Sequence[str], are_cuts: bool) -> list[str]:
+    """Names for the states that have none, from their values or the cut points between them.
+
+    >>> numeric_states([], ["-INFINITY", "5", "12"], True), numeric_states(["low", ""], ["1", "2"], False)
+    (['-inf to 5', '5 to 12'], ['low', '2'])
+    """
+    values = [value.lower().replace("infinity", "inf") for value in values]
+    spelt = [f"{low} to {high}" for low, high in pairwise(values)] if are_cuts else values
+    pairs = zip_longest(names, spelt[: len(names) or None], fillvalue="")
+    return [name if name.strip() else value or str(index) for index, (name, value) in enumerate(pairs)]
 
 
 def unsupported(kinds: dict[str, str]) -> PgmError:

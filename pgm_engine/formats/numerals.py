@@ -1,6 +1,7 @@
 """Numbers to and from text, a table at a time and to full precision."""
 
 import re
+from collections.abc import Sequence
 
 import msgspec
 import numpy as np
@@ -72,3 +73,11 @@ def format_rows(table: Table, separator: str = " ") -> list[str]:
     """
     rows = table.reshape(-1, table.shape[-1] if table.ndim else 1)
     return msgspec.json.encode(rows.tolist()).decode()[2:-2].replace(",", separator).split(f"]{separator}[")
+
+
+def format_point(point: Sequence[float], separator: str = " ") -> str:
+    """
+    >>> format_point((3.0, -0.25))
+    '3 -0.25'
+    """
+    return separator.join(repr(coordinate + 0.0).removesuffix(".0") for coordinate in point)

@@ -35,7 +35,7 @@ FORMATS = (
     Format("net", "Hugin NET", (".net", ".oobn", ".hugin"), r"^(net|class \w+)\s*+\{", directed_only=True),
     Format("xdsl", "GeNIe XDSL", (".xdsl",), r"<smile\b", directed_only=True),
     Format("dne", "Netica DNE", (".dne", ".dnet"), r"^bnet \w+\s*+\{", writable=False, directed_only=True),
-    Format("dsc", "DSC", (".dsc",), r"^belief network\b", writable=False, directed_only=True),
+    Format("dsc", "DSC", (".dsc",), r"^belief network|type ?: ?discrete", writable=False, directed_only=True),
     Format("uai", "UAI", (".uai",), r"^[ \t]*+(BAYES|MARKOV)\s++[\d#]"),
     Format("dagitty", "DAGitty", (".dagitty", ".dag"), r"^[ \t]*+(dag|graph|pdag|mag|pag)\s*+\{"),
     Format("dot", "Graphviz DOT", (".dot", ".gv")),

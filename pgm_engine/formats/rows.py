@@ -8,7 +8,7 @@ import numpy as np
 
 from pgm_engine.errors import PgmError
 from pgm_engine.formats.builder import Builder, child_first
-from pgm_engine.formats.numerals import parse_numbers, parse_rows
+from pgm_engine.formats.numerals import parse_count, parse_numbers, parse_rows
 from pgm_engine.formats.outcomes import AtLine, LineError, quoted
 from pgm_engine.formats.scanner import Scanner, unquoted
 from pgm_engine.model import Table
@@ -19,7 +19,7 @@ _BODY = re.compile(rf'(?:[^{{}}"]++|{STRING})*+')
 _STATEMENT = re.compile(rf'((?:[^;"]++|{STRING})*+);')
 _WORD = re.compile(rf'{STRING}|[^\s,|"]++')
 _OUTER_COMMA = re.compile(r",(?![^,()\[\]]*+[)\]])")
-_KEYWORD = re.compile(r"(?:(table|default|property)(?![^\s:=])\s*+[:=]?)?", re.IGNORECASE)
+_KEYWORD = re.compile(r"(?:(table|default|property|function)(?![^\s:=])\s*+[:=]?)?", re.IGNORECASE)
 
 
 def split_names(text: str, count: int | None = None) -> list[str]:
@@ -37,6 +37,22 @@ def split_names(text: str, count: int | None = None) -> list[str]:
         if len(names) == count:
             return [name.strip() for name in names]
     return [unquoted(word) for word in _WORD.findall(text)]
+
+
+def declared_states(name: str, count: str | None, text: str) -> list[str]:
+    declared = parse_count(count) if count else None
+    states = split_names(text, declared)
+    if declared not in (None, len(states)):
+        raise PgmError(f"{quoted(name)} declares {declared} states but lists {len(states)}.")
+    return states
+
+
+def shorthand(header: str) -> PgmError:
+    """The refusal of rows that stand for a noisy-MAX, whose leak the formats leave undefined."""
+    child = quoted(header.partition("|")[0].strip())
+    return PgmError(
+        f"The table of {child} is noisy-MAX shorthand. Save the model with full tables, or as XDSL."
+    )
 
 
 @dataclass(frozen=True)
@@ -94,6 +110,11 @@ class RowReader:
         shape = self._builder.reserve(scope)
         table = np.full(shape, np.nan).reshape(-1, shape[-1])
         labelled, unlabelled = _sorted_statements(block)
+        if "" in unlabelled:
+            if len(scope) > 1 or "table" in unlabelled:
+                index, text = unlabelled[""]
+                raise LineError(f"Expected a labelled row, but found {quoted(text)}.", block.line_of(index))
+            unlabelled["table"] = unlabelled[""]
         if "table" in unlabelled:
             numbers = self._numbers(block, *unlabelled["table"])
             table[:] = child_first(numbers, shape, scope[-1]).reshape(table.shape)
@@ -158,7 +179,9 @@ def _sorted_statements(block: Block) -> tuple[list[tuple[int, str, str]], dict[s
             label, _, numbers = statement.rpartition(")")
             labelled.append((index, label[1:], numbers.lstrip(" \t:=")))
         elif statement and (found := _KEYWORD.match(statement)):
-            keyword = (found[1] or "table").lower()
+            keyword = (found[1] or "").lower()
+            if keyword == "function":
+                raise shorthand(block.header)
             if keyword == "property" and "\n" not in statement:
                 continue
             if keyword in unlabelled or keyword == "property":

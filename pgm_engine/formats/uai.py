@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from pgm_engine.errors import CycleError, PgmError
+from pgm_engine.formats.adapting import losses
 from pgm_engine.formats.builder import Builder
 from pgm_engine.formats.limits import MAX_FACTORS
 from pgm_engine.formats.numerals import format_rows, parse_numbers
@@ -21,6 +22,8 @@ _SYNTAX = Syntax('"', r"#[^\n]*+", "#")
 _KIND = re.compile(r"(BAYES|MARKOV)\b", re.IGNORECASE)
 # Tighter than in other formats, since here a table may be meant as weights.
 _ROUNDING = 0.011
+# The exact layout of aGrUM's writer, which is all that tells its table order from the standard one.
+_FROM_AGRUM = re.compile(r"BAYES\n\d++\n(?:\d++ )++\n\d++\n(?:(?:\d++ )++  # .++\n)++\n\n\d++\n  \d")
 
 
 class _Numbers:
@@ -71,8 +74,12 @@ def read(text: str) -> Imported:
         return Imported(weights)
     reason = _why_not_bayesian(weights)
     if reason is None:
+        from_agrum = _FROM_AGRUM.match(text)
         for factor in factors:
-            builder.add_table(factor.scope, factor.values)
+            values = factor.values
+            if from_agrum and values.ndim > 2:
+                values = first_parent_fastest(builder, values, values.shape, factor.scope[-1])
+            builder.add_table(factor.scope, values)
         try:
             return builder.finish()
         except CycleError:
@@ -151,4 +158,13 @@ def write(model: Network) -> Exported:
     lines += [" ".join(map(str, [len(f.scope), *map(model.index, f.scope)])) for f in model.factors]
     for factor in model.factors:
         lines += ["", str(factor.values.size), *format_rows(factor.values)]
-    return Exported("\n".join(lines) + "\n")
+    numbered = all(
+        [variable.name, *variable.states] == list(map(str, [index, *range(len(variable.states))]))
+        for index, variable in enumerate(model.variables)
+    )
+    notices = (
+        ()
+        if numbered
+        else ("UAI has no names: variables and states are numbered from 0, in their order here.",)
+    )
+    return Exported("\n".join(lines) + "\n", notices + losses(model, []))
