@@ -29,8 +29,8 @@ _KEYWORDS = (
     "net|node|potential|data|experience|class|instance|discrete|continuous|decision|utility|function|temporal"
 )
 _NAMES = NameRule(rf"(?!(?:{_KEYWORDS})$)[A-Za-z_][A-Za-z0-9_]*")
-# pyAgrum knows no escapes in a string.
-_STATES = NameRule(r'[^"\\]+')
+# In a state's name pyAgrum reads no escape, and nothing beyond ASCII.
+_STATES = NameRule(r'(?:(?!["\\])[ -~])+')
 
 
 @dataclass

@@ -36,8 +36,17 @@ def _unpacked(data: bytes) -> bytes:
 
 def _decoded(data: bytes) -> str:
     # The first encoding that fits wins: a model file has too little prose to judge by how it reads.
-    encodings = ["utf_8", "utf_16", any_specified_encoding(data, 200) or "cp1252", "cp1252"]
-    matches = charset_normalizer.from_bytes(data, 1, 32, threshold=float("inf"), cp_isolation=encodings)
+    # GeNIe declares Latin-1 whatever it writes, so UTF-8 and Windows-1252 go before that.
+    declared = (any_specified_encoding(data, 200) or "cp1252").replace("latin_1", "cp1252")
+    encodings = ["utf_8", "utf_16", declared, "cp1252"]
+    matches = charset_normalizer.from_bytes(
+        data,
+        steps=1,
+        chunk_size=32,
+        threshold=float("inf"),
+        cp_isolation=encodings,
+        preemptive_behaviour=False,
+    )
     texts = (str(match) for name in encodings for match in matches if name in match.could_be_from_charset)
     text = next(texts, "\0")
     if "\0" in text:

@@ -8,7 +8,7 @@ import numpy as np
 
 from pgm_engine.errors import CycleError, PgmError
 from pgm_engine.formats.adapting import losses
-from pgm_engine.formats.builder import Builder
+from pgm_engine.formats.builder import Builder, first_parent_fastest
 from pgm_engine.formats.limits import MAX_FACTORS
 from pgm_engine.formats.numerals import format_rows, parse_numbers
 from pgm_engine.formats.outcomes import Exported, Imported, LineError
