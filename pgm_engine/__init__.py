@@ -7,6 +7,7 @@ from pgm_engine.graph.blanket import Blanket, markov_blanket
 from pgm_engine.graph.cliques import Cliques, maximal_cliques
 from pgm_engine.graph.junction_tree import JunctionTree, junction_tree
 from pgm_engine.graph.moral import marriages, moral_edges, moral_graph
+from pgm_engine.inference import Explanation, FactorPosteriors, Inference, Likelihood, Posterior
 from pgm_engine.model import (
     BayesianNetwork,
     Deterministic,
@@ -26,15 +27,20 @@ __all__ = [
     "Cliques",
     "CycleError",
     "Deterministic",
+    "Explanation",
     "Factor",
+    "FactorPosteriors",
     "Gate",
     "ImpossibleEvidence",
+    "Inference",
     "JunctionTree",
+    "Likelihood",
     "MarkovNetwork",
     "Network",
     "NoisyMax",
     "Note",
     "PgmError",
+    "Posterior",
     "Variable",
     "junction_tree",
     "load",

@@ -1,0 +1,155 @@
+"""The bucket tree of an elimination order (Dechter, 1999): a junction tree that drops one variable a node.
+
+Each variable has a bucket. Its children are the factors, and the other buckets, in whose scope it is the
+first to be eliminated. Its own scope is the rest of their variables. The root gathers what has no variable.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pgm_engine.graph.compiled import NONE, Integers, Record, Records, helper, kernel, record
+from pgm_engine.graph.greedy import Elimination
+from pgm_engine.graph.scopes import Scopes
+
+NODE = record(
+    variable=np.int64,  # NONE for a factor.
+    size=np.int64,  # The number of states of the variable.
+    rank=np.int64,  # Its place in the elimination order.
+    parent=np.int64,
+    first_child=np.int64,
+    next_sibling=np.int64,
+    scope_start=np.int64,
+    scope_length=np.int64,
+    scope_cells=np.float64,
+    clique_cells=np.float64,  # 0 if the bucket's variables are no maximal clique.
+    seen_by=np.int64,
+)
+_OUT_OF_ROOM = -1.0
+
+
+class BucketTree(NamedTuple):
+    """With n variables, `nodes` are their n buckets, then the root, then the factors.
+
+    `members` holds the scopes: a factor's as declared, and a bucket's in the order of elimination.
+    `order` lists the buckets, each straight after its subtree, and so the root last.
+    """
+
+    nodes: Records
+    members: Integers
+    order: Integers
+
+
+def bucket_tree(scopes: Scopes, elimination: Elimination, slack: int = 0) -> tuple[BucketTree, float]:
+    """The tree, and the cells of its maximal cliques. Each bucket's scope has room for `slack` more."""
+    buckets = len(scopes.sizes) + 1
+    room = 4 * len(scopes.members) + (slack + 1) * buckets
+    while True:
+        nodes = np.zeros(buckets + len(scopes.starts) - 1, NODE)
+        tree = BucketTree(nodes, np.empty(room, np.int64), np.empty(buckets, np.int64))
+        cells = _build(scopes, elimination.order, elimination.eliminated, slack, tree)
+        if cells != _OUT_OF_ROOM:
+            return tree, cells
+        room *= 4
+
+
+@kernel
+def _build(scopes: Scopes, order: Integers, eliminated: int, slack: int, tree: BucketTree) -> float:
+    nodes, root = tree.nodes, len(order)
+    for index in range(len(nodes)):
+        nodes[index].variable = index if index <= root else NONE
+        nodes[index].parent = nodes[index].first_child = nodes[index].next_sibling = NONE
+        nodes[index].seen_by = NONE
+    for rank in range(root):
+        nodes[order[rank]].rank = rank
+        nodes[order[rank]].size = scopes.sizes[order[rank]]
+    nodes[root].rank, nodes[root].size, nodes[root].scope_cells = root, 1, 1.0
+    for index in range(root + 1, len(nodes)):
+        _add_factor(scopes, tree, index)
+    used, cells = len(scopes.members), 0.0
+    for rank in range(root):
+        bucket = nodes[order[rank]]
+        bucket.scope_start = used
+        if rank >= eliminated:
+            bucket.scope_cells = np.inf
+        elif not _gather_scope(scopes, tree, bucket, len(tree.members) - slack):
+            return _OUT_OF_ROOM
+        used += bucket.scope_length + slack
+        adopt(nodes, tree.members[bucket.scope_start] if bucket.scope_length else root, order[rank])
+        cells += weigh_clique(nodes, bucket)
+    list_bottom_up(tree)
+    return cells
+
+
+@helper
+def adopt(nodes: Records, parent: int, child: int) -> None:
+    nodes[child].parent = parent
+    nodes[child].next_sibling = nodes[parent].first_child
+    nodes[parent].first_child = child
+
+
+@helper
+def _add_factor(scopes: Scopes, tree: BucketTree, index: int) -> None:
+    nodes, root = tree.nodes, len(scopes.sizes)
+    factor, start, stop = nodes[index], scopes.starts[index - root - 1], scopes.starts[index - root]
+    factor.scope_start, factor.scope_length, factor.scope_cells = start, stop - start, 1.0
+    first = root
+    for place in range(start, stop):
+        tree.members[place] = variable = scopes.members[place]
+        factor.scope_cells *= scopes.sizes[variable]
+        if not scopes.cut[variable] and nodes[variable].rank < nodes[first].rank:
+            first = variable
+    adopt(nodes, first, index)
+
+
+@helper
+def _gather_scope(scopes: Scopes, tree: BucketTree, bucket: Record, room: int) -> bool:
+    nodes, members = tree.nodes, tree.members
+    bucket.scope_cells, bucket.seen_by = 1.0, bucket.variable
+    child = bucket.first_child
+    while child != NONE:
+        for place in range(nodes[child].scope_start, nodes[child].scope_start + nodes[child].scope_length):
+            member = nodes[members[place]]
+            if member.seen_by == bucket.variable or scopes.cut[member.variable]:
+                continue
+            member.seen_by = bucket.variable
+            gap = bucket.scope_start + bucket.scope_length
+            if gap >= room:
+                return False
+            while gap > bucket.scope_start and nodes[members[gap - 1]].rank > member.rank:
+                members[gap] = members[gap - 1]
+                gap -= 1
+            members[gap] = member.variable
+            bucket.scope_length += 1
+            bucket.scope_cells *= member.size
+        child = nodes[child].next_sibling
+    return bool(bucket.scope_start + bucket.scope_length <= room)
+
+
+@helper
+def weigh_clique(nodes: Records, bucket: Record) -> float:
+    """Set `clique_cells`. The clique is maximal unless the scope of a bucket below holds all of it."""
+    bucket.clique_cells = bucket.scope_cells * bucket.size
+    child = bucket.first_child
+    while child != NONE:
+        if nodes[child].variable != NONE and nodes[child].scope_length > bucket.scope_length:
+            bucket.clique_cells = 0.0
+        child = nodes[child].next_sibling
+    return float(bucket.clique_cells)
+
+
+@helper
+def list_bottom_up(tree: BucketTree) -> None:
+    """Fill `order` from its end by a depth-first walk. Its front serves as the stack."""
+    nodes, order = tree.nodes, tree.order
+    order[0], waiting = len(order) - 1, 1
+    for place in range(len(order) - 1, -1, -1):
+        waiting -= 1
+        bucket = order[waiting]
+        child = nodes[bucket].first_child
+        while child != NONE:
+            if nodes[child].variable != NONE:
+                order[waiting] = child
+                waiting += 1
+            child = nodes[child].next_sibling
+        order[place] = bucket

@@ -1,0 +1,91 @@
+"""Loops that numba compiles on first use, so that importing the package does not import numba.
+
+Compiled code allocates nothing: callers pass every array. That spares it reference counting, and halves the
+time that it takes to compile. Arrays of records give it named fields.
+"""
+
+import threading
+import zlib
+from collections.abc import Callable
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+Record: TypeAlias = Any
+Records: TypeAlias = Any
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+NONE = -1
+"""In place of an index."""
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_helpers: dict[Callable[..., Any], dict[str, Any]] = {}
+_setting_up = threading.Lock()
+
+
+def record(**fields: type) -> np.dtype[np.void]:
+    return np.dtype(list(fields.items()), align=True)
+
+
+def helper(function: Function) -> Function:
+    """A function that kernels and other helpers may call."""
+    _helpers[function] = _OPTIONS
+    return function
+
+
+def vector_helper(function: Function) -> Function:
+    """A helper whose sums may be taken in any order, and so several at a time."""
+    _helpers[function] = {**_OPTIONS, "fastmath": {"reassoc", "nsz"}}
+    return function
+
+
+def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """A function that Python calls. It releases the GIL, and its machine code is cached on disk."""
+    compiled: Callable[..., Result] | None = None
+
+    @wraps(function)
+    def call(*arguments: Any) -> Result:
+        nonlocal compiled
+        if compiled is None:
+            with _setting_up:
+                compiled = compiled or _dispatcher(function)
+        return compiled(*arguments)
+
+    return cast(Callable[Parameters, Result], call)
+
+
+def _dispatcher(function: Callable[..., Result]) -> Callable[..., Result]:
+    from numba import njit
+
+    helpers = _helpers_of(function)
+    for used in helpers:
+        _register(used)
+    # numba's cache notices edits in the kernel's own file only, so its name carries those of the helpers.
+    sources = sorted({used.__code__.co_filename for used in helpers} | {__file__})
+    function.__qualname__ += f"_{zlib.crc32(b''.join(Path(source).read_bytes() for source in sources)):08x}"
+    jit: Any = njit
+    try:
+        return cast(Callable[..., Result], jit(cache=True, nogil=True, **_OPTIONS)(function))
+    except RuntimeError:  # No folder for the cache can be written.
+        return cast(Callable[..., Result], jit(nogil=True, **_OPTIONS)(function))
+
+
+def _helpers_of(function: Callable[..., Any]) -> set[Callable[..., Any]]:
+    named = (function.__globals__.get(name) for name in function.__code__.co_names)
+    called = {value for value in named if callable(value) and value in _helpers}
+    return called.union(*map(_helpers_of, called))
+
+
+@cache
+def _register(function: Callable[..., Any]) -> None:
+    from numba import extending
+
+    cast(Any, extending).register_jitable(**_helpers[function])(function)

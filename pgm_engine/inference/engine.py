@@ -1,0 +1,162 @@
+"""Plan once, ask many times."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from pgm_engine.errors import PgmError
+from pgm_engine.graph.junction_tree import JunctionTree, join_cliques
+from pgm_engine.graph.scopes import scopes_of
+from pgm_engine.inference.conflict import explain
+from pgm_engine.inference.evidence import Evidence, findings_of
+from pgm_engine.inference.loopy import approximate
+from pgm_engine.inference.plan import Outcome, Progress
+from pgm_engine.inference.planner import Planner
+from pgm_engine.inference.posterior import Explanation, FactorPosteriors, Posterior
+from pgm_engine.inference.propagation import Goal
+from pgm_engine.model import BayesianNetwork, Factor, Network
+from pgm_engine.model.tables import Table, check_shape
+from pgm_engine.model.variable import first_repeat
+
+MEMORY_BUDGET = 800_000_000
+
+
+class Inference:
+    """Answers queries on one model: exactly if that fits in `memory_budget` bytes. Threads may share it.
+
+    `thorough` searches longer for a small junction tree.
+
+    >>> from pgm_engine.examples import asia
+    >>> round(Inference(asia()).posterior({"xray": "yes"})["lung"]["yes"], 6)
+    0.488711
+    """
+
+    def __init__(self, model: Network, *, memory_budget: int = MEMORY_BUDGET, thorough: bool = False) -> None:
+        if not isinstance(model, Network):
+            raise PgmError(f"Inference needs a model, such as pgm.load returns, not {model!r}.")
+        if not memory_budget >= 0:
+            raise PgmError(f"The memory budget is a number of bytes, not {memory_budget!r}.")
+        self.model, self.memory_budget, self.thorough = model, memory_budget, thorough
+        self._is_directed = isinstance(model, BayesianNetwork)
+        scopes = scopes_of(model)
+        self._planner = Planner(scopes, self._is_directed, memory_budget, thorough)
+        bounds = list(accumulate(scopes.sizes.tolist(), initial=0))
+        self._places = dict(zip(model.names, map(slice, bounds, bounds[1:]), strict=True))
+        self._extended: dict[tuple[tuple[str, ...], ...], Planner] = {}
+
+    def updated(self, model: Network) -> "Inference":
+        """An engine for an edited model. If the structure is the same, it shares this one's plan."""
+        if not _same_structure(self.model, model):
+            return Inference(model, memory_budget=self.memory_budget, thorough=self.thorough)
+        engine = Inference.__new__(Inference)
+        vars(engine).update(vars(self), model=model)
+        return engine
+
+    @cached_property
+    def junction_tree(self) -> JunctionTree:
+        return join_cliques(self.model, self._planner.triangulation)
+
+    @property
+    def nbytes(self) -> int:
+        """The memory held for the next query. Engines that share a plan share this too."""
+        return sum(planner.nbytes for planner in (self._planner, *self._extended.values()))
+
+    def posterior(self, evidence: Evidence | None = None, progress: Progress | None = None) -> Posterior:
+        """Every marginal. `progress` is called with the fraction done, and may raise to cancel."""
+        outcome, exact, converged = self._answer(evidence or {}, Goal.MARGINALS, progress)
+        log10_z = self._log10_z(evidence, outcome)
+        return Posterior(self.model, self._places, outcome.marginals, log10_z, exact, converged)
+
+    def most_probable(
+        self, evidence: Evidence | None = None, progress: Progress | None = None
+    ) -> Explanation:
+        """The heaviest assignment to all the variables that agrees with the evidence."""
+        outcome, _, _ = self._answer(evidence or {}, Goal.MAXIMUM, progress)
+        chosen = zip(self.model.variables, outcome.assignment.tolist(), strict=True)
+        return Explanation(
+            {variable.name: variable.states[i] for variable, i in chosen}, outcome.log10_weight
+        )
+
+    def factor_posteriors(
+        self, evidence: Evidence | None = None, progress: Progress | None = None
+    ) -> FactorPosteriors:
+        """The posterior over the scope of every factor, from one propagation."""
+        outcome, _, _ = self._answer(evidence or {}, Goal.FACTOR_BELIEFS, progress)
+        outcome.factor_beliefs.setflags(write=False)
+        tables = [factor.values for factor in self.model.factors]
+        bounds = pairwise(accumulate((table.size for table in tables), initial=0))
+        beliefs = (
+            outcome.factor_beliefs[a:b].reshape(t.shape) for t, (a, b) in zip(tables, bounds, strict=True)
+        )
+        return FactorPosteriors(tuple(beliefs), self._log10_z(evidence, outcome))
+
+    def joint(
+        self, names: Sequence[str], evidence: Evidence | None = None, progress: Progress | None = None
+    ) -> Table:
+        """The joint posterior of any variables, with one axis for each, in the order given."""
+        scope = (names,) if isinstance(names, str) else tuple(names)
+        if repeated := first_repeat(scope):
+            raise PgmError(f'A joint posterior cannot list "{repeated}" twice.')
+        shape = self.model.shape(scope)
+        check_shape(shape, f"The joint posterior of {len(scope)} variables")
+        # A factor of ones changes no probability, but gets its variables a clique, and so a belief.
+        ones = Factor(scope, np.ones(shape))
+        outcome, _, _ = self._answer(evidence or {}, Goal.FACTOR_BELIEFS, progress, (ones,))
+        table = outcome.factor_beliefs[-ones.values.size :].reshape(shape).copy()
+        table.setflags(write=False)
+        return table
+
+    def _log10_z(self, evidence: Evidence | None, outcome: Outcome) -> float:
+        return 0.0 if self._is_directed and not evidence else outcome.log10_weight
+
+    def _answer(
+        self, evidence: Evidence, goal: Goal, progress: Progress | None, queried: tuple[Factor, ...] = ()
+    ) -> tuple[Outcome, bool, bool]:
+        """The outcome, whether it is exact, and whether it converged."""
+        answer = self._attempt(evidence, goal, progress, queried)
+        if answer[0].log10_weight > -math.inf:
+            return answer
+        still_working = progress and (lambda _: progress(1.0))
+        raise explain(
+            self.model,
+            evidence,
+            lambda part: self._attempt(part, Goal.WEIGHT, still_working, ())[0].log10_weight == -math.inf,
+        )
+
+    def _attempt(
+        self, evidence: Evidence, goal: Goal, progress: Progress | None, queried: tuple[Factor, ...]
+    ) -> tuple[Outcome, bool, bool]:
+        states, likelihoods = findings_of(self.model, evidence)
+        planner, factors = self._planner, self.model.factors
+        if extra := likelihoods + queried:
+            planner, factors = self._planner_with(extra), (*factors, *extra)
+        if route := planner.route(states, goal):
+            return route.run(factors, states, goal, progress), True, True
+        if goal not in (Goal.WEIGHT, Goal.MARGINALS):
+            raise PgmError(
+                "The model is too wide for an exact answer to this query: it would take more than "
+                f"{self.memory_budget / 1e6:,.0f} MB. Observe more variables, or raise the memory budget."
+            )
+        outcome, converged = approximate(planner.scopes, factors, states, progress)
+        return outcome, False, converged
+
+    def _planner_with(self, extra: Sequence[Factor]) -> Planner:
+        scopes = tuple(factor.scope for factor in extra)
+        planner = self._extended.get(scopes) or self._planner.extended(scopes_of(self.model, scopes))
+        self._extended = {scopes: planner}
+        return planner
+
+
+def _same_structure(old: Network, new: Network) -> bool:
+    if type(old) is not type(new) or old.names != new.names or len(old.factors) != len(new.factors):
+        return False
+    variables, factors = (
+        zip(old.variables, new.variables, strict=True),
+        zip(old.factors, new.factors, strict=True),
+    )
+    return (
+        old.variables is new.variables or all(len(a.states) == len(b.states) for a, b in variables)
+    ) and all(a.scope == b.scope for a, b in factors if a is not b)

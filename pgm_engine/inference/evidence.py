@@ -1,0 +1,66 @@
+"""Findings: an observed state, or a likelihood over the states."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from pgm_engine.errors import PgmError
+from pgm_engine.graph.compiled import NONE, Integers
+from pgm_engine.model import Factor, Network, Variable
+from pgm_engine.model.tables import frozen_table
+
+
+@dataclass(frozen=True)
+class Likelihood:
+    """How likely what was seen is under each state. A state that is left out, or given 0, is ruled out.
+
+    The weights multiply the joint distribution as they are, so their scale shows in `log10_z` alone.
+    """
+
+    weights: Mapping[str, float]
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.weights, Mapping):
+            raise PgmError(
+                f"A likelihood maps states to weights, such as {{'yes': 0.8}}, not {self.weights!r}."
+            )
+        weights = frozen_table(list(self.weights.values()), "A likelihood")
+        if weights.ndim != 1 or not weights.any():
+            raise PgmError("A likelihood needs one number for each state, and at least one above 0.")
+        object.__setattr__(self, "weights", dict(zip(self.weights, weights.tolist(), strict=True)))
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.weights.items()))
+
+    def factor(self, variable: Variable) -> Factor:
+        values = np.zeros(len(variable.states))
+        for state, weight in self.weights.items():
+            values[variable.index(state)] = weight
+        return Factor([variable.name], values)
+
+
+Evidence: TypeAlias = Mapping[str, str | Likelihood]
+
+
+class Findings(NamedTuple):
+    """`states` has each variable's observed state, or NONE. Each likelihood is a factor."""
+
+    states: Integers
+    likelihoods: tuple[Factor, ...]
+
+
+def findings_of(model: Network, evidence: Evidence) -> Findings:
+    if not hasattr(evidence, "items"):
+        raise PgmError(f"Evidence maps variables to states, such as {{'rain': 'yes'}}, not {evidence!r}.")
+    states = np.empty(len(model.variables), np.int64)
+    states.fill(NONE)
+    likelihoods = {}
+    for name, finding in evidence.items():
+        index = model.index(name)
+        if isinstance(finding, Likelihood):
+            likelihoods[index] = finding.factor(model.variables[index])
+        else:
+            states[index] = model.variables[index].index(finding)
+    return Findings(states, tuple(map(likelihoods.__getitem__, sorted(likelihoods))) if likelihoods else ())

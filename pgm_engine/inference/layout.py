@@ -1,0 +1,155 @@
+"""Where each table of a propagation lies in one flat buffer, and the scratch space beside it.
+
+The buffer holds, in turn: the messages, the factors, the factors' beliefs, the marginals, and two stacks
+for the beliefs of the messages. No clique's table is ever stored.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pgm_engine.graph.buckets import BucketTree
+from pgm_engine.graph.compiled import NONE, Floats, Integers, Records, helper, kernel, record
+
+TABLE = record(
+    # There is one for each node of the bucket tree: a factor, or the message that a bucket sends up.
+    start=np.int64,
+    belief_start=np.int64,  # Of the posterior over the same scope.
+    marginal_start=np.int64,
+    stack=np.int64,
+    cells=np.int64,  # A message has no axis for an observed variable.
+    exponent=np.int64,  # The true weights are the stored ones times 2 ** exponent.
+    shift=np.int64,  # The part of the exponent that was taken out here, and not further down.
+    reach=np.float64,  # How far multiplying by this table can move a number, as a ratio.
+    has_exponents=np.bool_,  # Each cell has a further exponent of its own.
+    is_current=np.bool_,
+    state=np.int64,  # The observed state of the bucket's variable, or NONE.
+    axis=np.int64,  # That variable's axis in the clique at hand.
+)
+OPERAND = record(
+    # A table as the clique at hand sees it.
+    node=np.int64,
+    offset=np.int64,  # Of the current block, from the table's start.
+    run=np.int64,  # So many neighbouring cells of a block fall on one cell, or on neighbouring cells.
+    is_contiguous=np.bool_,
+    index_start=np.int64,
+)
+AXIS = record(variable=np.int64, size=np.int64, position=np.int64)
+
+MAX_AXES = 64
+BLOCK = 4096
+"""A clique is worked through in blocks of at most so many cells, or else of one long axis."""
+
+
+class Layout(NamedTuple):
+    """The tables as they are before the first propagation, parts of the buffer, and lengths of arrays."""
+
+    tables: Records
+    factors: slice
+    factor_beliefs: slice
+    marginals: slice
+    values: int
+    operands: int
+    indices: int
+    block: int
+
+    @property
+    def nbytes(self) -> int:
+        scratch = (8 * MAX_AXES + OPERAND.itemsize) * self.operands + 4 * self.indices + 16 * self.block
+        return int(8 * self.values + 4 * self.factors.start + self.tables.nbytes + scratch)
+
+
+class Scratch(NamedTuple):
+    axes: Records
+    operands: Records
+    strides: Integers  # By operand and axis.
+    indices: NDArray[np.uint32]  # For each operand, the offset of each run of a block.
+    block: Floats
+    block_exponents: Integers
+
+
+class Memory(NamedTuple):
+    tables: Records
+    values: Floats
+    exponents: NDArray[np.int32]  # Beside the messages; untouched unless weights span more than a float can.
+
+
+def lay_out(tree: BucketTree) -> Layout:
+    tables = np.zeros(len(tree.nodes), TABLE)
+    factors, beliefs, marginals, stacks, *lengths = _lay_out(tree, tables)
+    parts = slice(factors, beliefs), slice(beliefs, marginals), slice(marginals, stacks - 1)
+    return Layout(tables, *parts, *lengths)
+
+
+def allocate(layout: Layout) -> tuple[Memory, Scratch]:
+    tables = np.frombuffer(bytearray(layout.tables.tobytes()), TABLE)  # `copy` goes field by field.
+    memory = Memory(tables, np.empty(layout.values), np.empty(layout.factors.start, np.int32))
+    return memory, Scratch(
+        np.empty(MAX_AXES, AXIS),
+        np.empty(layout.operands, OPERAND),
+        np.empty((layout.operands, MAX_AXES), np.int64),
+        np.empty(layout.indices, np.uint32),
+        np.empty(layout.block),
+        np.empty(layout.block, np.int64),
+    )
+
+
+@kernel
+def _lay_out(tree: BucketTree, tables: Records) -> tuple[int, ...]:
+    nodes, buckets = tree.nodes, len(tree.order)
+    used = 0
+    for index in range(len(nodes)):
+        tables[index].start, tables[index].cells = used, int(nodes[index].scope_cells)
+        used += tables[index].cells
+    messages = tables[buckets - 1].start + 1
+    factors = used - messages
+    for index in range(buckets, len(nodes)):
+        tables[index].belief_start = tables[index].start + factors
+    used += factors
+    block = BLOCK
+    for index in range(buckets):
+        tables[index].marginal_start, tables[index].state = used, NONE
+        used += nodes[index].size
+        block = max(block, nodes[index].size)
+    operands, indices = _count_operands(tree, block)
+    values = _stack_beliefs(tree, tables, used)
+    return messages, messages + factors, messages + 2 * factors, used, values, operands, indices, block
+
+
+@helper
+def _count_operands(tree: BucketTree, block: int) -> tuple[int, int]:
+    most_operands = most_indices = 0
+    for index in range(len(tree.order)):
+        bucket = tree.nodes[index]
+        operands, child = 2, bucket.first_child
+        while child != NONE:
+            operands, child = operands + 1, tree.nodes[child].next_sibling
+        most_operands = max(most_operands, operands)
+        most_indices = max(most_indices, operands * min(block, int(bucket.scope_cells) * bucket.size))
+    return most_operands, most_indices
+
+
+@helper
+def _stack_beliefs(tree: BucketTree, tables: Records, start: int) -> int:
+    """On the way down, a bucket pops its belief from one stack and pushes its children's on the other."""
+    top, other_top, stack = 1, 0, 0
+    first_height, second_height = 1, 0
+    for place in range(len(tree.order) - 1, -1, -1):
+        table = tables[tree.order[place]]
+        if table.stack != stack:
+            top, other_top, stack = other_top, top, table.stack
+        top -= table.cells
+        child = tree.nodes[tree.order[place]].first_child
+        while child != NONE:
+            if child < len(tree.order):
+                tables[child].stack, tables[child].belief_start = 1 - stack, other_top
+                other_top += tables[child].cells
+            child = tree.nodes[child].next_sibling
+        if stack:
+            first_height = max(first_height, other_top)
+        else:
+            second_height = max(second_height, other_top)
+    for index in range(len(tree.order)):
+        tables[index].belief_start += start + tables[index].stack * first_height
+    return start + first_height + second_height
