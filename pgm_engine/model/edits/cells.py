@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import accumulate
 from typing import Literal
 
 import numpy as np
@@ -11,7 +12,7 @@ from pgm_engine.model.definitions import Deterministic, Gate, NoisyMax
 from pgm_engine.model.edits.axes import defined, off_state, on_state, one_hot, settled
 from pgm_engine.model.factor import Factor
 from pgm_engine.model.network import BayesianNetwork, Network
-from pgm_engine.model.tables import ROW_TOLERANCE, Table, frozen_table, normalised
+from pgm_engine.model.tables import ROW_TOLERANCE, Table, frozen_table, normalised, unbalanced_rows
 
 Cells = Mapping[tuple[int, int], float | None]
 """New numbers by row and column. None asks for what the rest of the row lacks to 1."""
@@ -29,6 +30,12 @@ def editable_rows(factor: Factor) -> Table:
     if isinstance(factor.definition, NoisyMax):
         return np.vstack([*factor.definition.effects, factor.definition.leak])
     return rows_of(factor.typed)
+
+
+def off_rows(rule: NoisyMax) -> list[int]:
+    """The editable rows in which a parent is off. They are fixed."""
+    firsts = accumulate(map(len, rule.effects), initial=0)
+    return [first + off for first, off in zip(firsts, rule.off_states, strict=False)]
 
 
 def set_cells(model: Network, factor: Factor, cells: Cells) -> Factor:
@@ -64,24 +71,28 @@ def _balance_with_absent(rule: NoisyMax, rows: Table, cells: Cells) -> None:
             rows[row, rest] = _remainder(rows[row], row)
 
 
-def fill_rows(model: Network, factor: Factor, fill: RowFill, rows: Sequence[int] | None = None) -> Factor:
+def fill_rows(model: Network, factor: Factor, fill: RowFill, rows: range | None = None) -> Factor:
     """Fill some rows, or all. "complete" sets the last cell so that the row sums to 1."""
     table = editable_rows(factor).copy()
-    chosen = list(range(len(table)) if rows is None else rows)
-    if not all(0 <= row < len(table) for row in chosen):
+    if rows is not None and not 0 <= rows.start <= rows.stop <= len(table):
         raise PgmError(f"The table has only {len(table):,} rows.")
+    chosen = np.arange(len(table)) if rows is None else np.arange(rows.start, rows.stop)
+    if fill in ("normalise", "complete"):
+        chosen = chosen[unbalanced_rows(table[chosen])]
+    if isinstance(rule := factor.definition, NoisyMax):
+        chosen = np.setdiff1d(chosen, off_rows(rule))
     shape = (len(chosen), table.shape[1])
     if fill == "complete":
-        return set_cells(model, factor, {(row, shape[1] - 1): None for row in chosen})
+        return set_cells(model, factor, {(row, shape[1] - 1): None for row in chosen.tolist()})
     if fill == "normalise":
         table[chosen] = normalised(table[chosen])
     elif fill == "uniform":
         table[chosen] = 1 / shape[1] if isinstance(model, BayesianNetwork) else 1
     else:
         table[chosen] = _random_rows(shape)
-    return _with_rows(
-        model, factor, one_hot(table) if isinstance(factor.definition, Deterministic) else table
-    )
+    if isinstance(rule, Deterministic):
+        table[chosen] = one_hot(table[chosen])
+    return _with_rows(model, factor, table)
 
 
 def _random_rows(shape: tuple[int, int]) -> Table:
@@ -102,6 +113,17 @@ def _with_rows(model: Network, factor: Factor, rows: Table) -> Factor:
     return settled(replace(factor, placeholder=False), factor.scope, typed, factor.values)
 
 
+def definition_kind(factor: Factor) -> DefinitionKind:
+    match factor.definition:
+        case Gate(operator):
+            return operator
+        case NoisyMax():
+            return "noisy-max"
+        case Deterministic():
+            return "deterministic"
+    return "table"
+
+
 def define(model: BayesianNetwork, name: str, kind: DefinitionKind) -> Factor:
     """A variable's table under another kind of definition, as close to the present one as that allows."""
     factor = model.table(name)
@@ -116,10 +138,12 @@ def define(model: BayesianNetwork, name: str, kind: DefinitionKind) -> Factor:
     return defined(factor, factor.scope, factor.values.shape, Gate(kind, tuple(map(on_state, variables))))
 
 
-def set_special_state(model: BayesianNetwork, name: str, member: str, state: str) -> Factor:
+def set_special_state(model: BayesianNetwork, name: str, member: str, index: int) -> Factor:
     """Choose the true state of a gate's variable, or the off or absent state of a noisy-MAX's."""
     factor = model.table(name)
-    axis, index, rule = factor.scope.index(member), model.variable(member).index(state), factor.definition
+    if member not in factor.scope or not 0 <= index < len(model.variable(member).states):
+        raise PgmError(f'The table of "{name}" has no such state of "{member}".')
+    axis, rule = factor.scope.index(member), factor.definition
     if isinstance(rule, Gate):
         true_states = (*rule.true_states[:axis], index, *rule.true_states[axis + 1 :])
         return defined(factor, factor.scope, factor.values.shape, Gate(rule.operator, true_states))
