@@ -7,7 +7,7 @@ from itertools import pairwise
 from pgm_engine.drawing.scene import Box, LegendEntry, Marks, Node, Text
 from pgm_engine.drawing.text import baseline, text_width
 from pgm_engine.drawing.theme import Hue, Theme
-from pgm_engine.graph.blanket import markov_blanket
+from pgm_engine.graph.blanket import Blanket, markov_blanket
 from pgm_engine.model import Network
 
 TAG_SIZE, TAG_HEIGHT = 10, 15
@@ -38,21 +38,33 @@ class Highlight:
     legend: Mapping[str, Hue] = field(default_factory=dict)
 
 
-def blanket_highlight(model: Network, name: str) -> Highlight:
-    blanket = markov_blanket(model, name)
-    roles: list[tuple[str, str, Hue, tuple[str, ...]]] = [
-        ("parent", "Parents", "green", blanket.parents),
-        ("child", "Children", "orange", blanket.children),
-        ("co-parent", "Co-parents", "pink", blanket.co_parents),
-        ("neighbour", "Neighbours", "green", blanket.neighbours),
+@dataclass(frozen=True)
+class Role:
+    word: str
+    plural: str
+    hue: Hue
+
+
+def blanket_roles(blanket: Blanket) -> list[tuple[Role, tuple[str, ...]]]:
+    """The roles that have members, with those members."""
+    roles = [
+        (Role("parent", "Parents", "green"), blanket.parents),
+        (Role("child", "Children", "orange"), blanket.children),
+        (Role("co-parent", "Co-parents", "pink"), blanket.co_parents),
+        (Role("neighbour", "Neighbours", "green"), blanket.neighbours),
     ]
-    accents = {member: Accent(hue, tag) for tag, _, hue, members in roles for member in members}
+    return [(role, members) for role, members in roles if members]
+
+
+def blanket_highlight(model: Network, name: str) -> Highlight:
+    roles = blanket_roles(markov_blanket(model, name))
+    accents = {member: Accent(role.hue, role.word) for role, members in roles for member in members}
     return Highlight(
         nodes={name: Accent("blue"), **accents},
-        edges={(name, member): accents[member].hue for member in blanket.members},
+        edges={(name, member): accent.hue for member, accent in accents.items()},
         subject=(name,),
         dims_rest=True,
-        legend={f"{plural} in the Markov blanket": hue for _, plural, hue, members in roles if members},
+        legend={f"{role.plural} in the Markov blanket": role.hue for role, _ in roles},
     )
 
 

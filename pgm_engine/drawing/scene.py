@@ -90,6 +90,7 @@ class Node(Struct, frozen=True):
     radius: float
     marks: Marks
     rows: tuple[StateRows, ...] = ()
+    tooltip: str = ""
 
 
 class Link(Struct, frozen=True):

@@ -19,9 +19,9 @@ def variable_nodes(model: Network, view: View, results: Results) -> dict[str, No
         observed = variable.name in results.evidence
         marks = card_marks(title, states, view.nodes, variable.color, observed, view.theme)
         x, y = variable.position or (0, 0)
-        nodes[variable.key] = Node(
-            "variable", variable.name, x, y, shape.width, shape.height, shape.radius, marks, shape.columns
-        )
+        outline = shape.width, shape.height, shape.radius
+        tooltip = f"{title}\n{variable.description}" if variable.description else title
+        nodes[variable.key] = Node("variable", variable.name, x, y, *outline, marks, shape.columns, tooltip)
     return nodes
 
 

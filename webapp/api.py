@@ -1,0 +1,88 @@
+"""The page's requests: each route decodes, calls logic that knows no HTTP, and encodes."""
+
+import re
+from typing import TypeVar
+from urllib.parse import quote
+
+import msgspec
+from flask import Blueprint, Response, request
+from msgspec import Struct
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from pgm_engine import PgmError, formats
+from webapp.access import current_library
+from webapp.desk import Desk
+from webapp.dispatch import Request, dispatch
+from webapp.exports import Download
+from webapp.storage.database import StorageError
+from webapp.storage.library import NoSuchModel, OutOfDate
+from webapp.tab import Tab
+from webapp.workspace import Action, open_files
+
+MAX_REQUEST_BYTES = formats.MAX_FILE_BYTES + 1_000_000
+
+_Body = TypeVar("_Body")
+_STATUS: dict[type[Exception], int] = {
+    PgmError: 200,  # What a user caused is an answer like any other, and no error in the browser's console.
+    NoSuchModel: 404,
+    StorageError: 507,
+    OutOfDate: 409,
+    msgspec.DecodeError: 400,
+}
+
+
+class ActionRequest(Struct):
+    action: Action
+
+
+class DownloadRequest(Struct):
+    model: str
+    tab: Tab
+    download: Download
+
+
+def _body(kind: type[_Body]) -> _Body:
+    return msgspec.json.decode(request.get_data(), type=kind, strict=False)
+
+
+def _json(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, mimetype="application/json")
+
+
+def routes(desk: Desk) -> Blueprint:
+    api = Blueprint("api", __name__, url_prefix="/api")
+
+    @api.post("/sync")
+    def sync() -> Response:
+        return _json(dispatch(desk, current_library(), _body(Request)))
+
+    @api.post("/action")
+    def act() -> Response:
+        return _json(_body(ActionRequest).action.run(current_library()))
+
+    @api.post("/open")
+    def open_uploads() -> Response:
+        files = {file.filename or "model": file.read() for file in request.files.getlist("file")}
+        return _json(open_files(current_library(), files, request.form.get("model", "")))
+
+    @api.post("/download")
+    def download() -> Response:
+        wanted = _body(DownloadRequest)
+        file = wanted.download.file(desk.open(current_library(), wanted.model), wanted.tab)
+        about = {"name": re.sub(r'[\\/:*?"<>|]', "_", file.name), "notices": [n[:600] for n in file.notices[:8]]}
+        headers = {"X-About": quote(msgspec.json.encode(about)), "Content-Disposition": "attachment"}
+        return Response(file.data, headers=headers, mimetype="application/octet-stream")
+
+    api.register_error_handler(RequestEntityTooLarge, _too_large)
+    for kind in _STATUS:
+        api.register_error_handler(kind, _refusal)
+    return api
+
+
+def _refusal(error: Exception) -> Response:
+    status = next(_STATUS[kind] for kind in type(error).__mro__ if kind in _STATUS)
+    return _json({"error": str(error)}, status)
+
+
+def _too_large(_: Exception) -> Response:
+    return _json({"error": f"That is more than {formats.MAX_FILE_BYTES:,} bytes, which is the limit."}, 413)

@@ -1,0 +1,59 @@
+"""The models that are open now, kept in memory within a budget."""
+
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass, field
+
+from webapp.history import History, started
+from webapp.screens import Screens
+from webapp.solver import Solver
+from webapp.storage.library import Library
+
+MAX_OPEN_MODELS = 200
+MAX_BYTES = 1_500_000_000
+
+
+@dataclass
+class OpenModel:
+    """`lock` guards `history` and `revision`. It is never held while results are computed."""
+
+    id: str
+    history: History
+    revision: int
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    solver: Solver = field(default_factory=Solver)
+    screens: Screens = field(default_factory=Screens)
+    nbytes: int = 0
+
+
+class Desk:
+    """Closing a model loses only its undo history: everything else is stored."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._open: OrderedDict[str, OpenModel] = OrderedDict()
+
+    def open(self, library: Library, model_id: str) -> OpenModel:
+        """The only way to an open model. It checks each time that the model is this library's."""
+        stored = library.revision(model_id)
+        with self._lock:
+            known = self._open.get(model_id)
+            if known:
+                self._open.move_to_end(model_id)
+        if known is None:
+            document, revision = library.read(model_id)
+            with self._lock:
+                return self._open.setdefault(model_id, OpenModel(model_id, started(document), revision))
+        with known.lock:
+            if known.revision < stored:  # another server on the same folder wrote it
+                document, known.revision = library.read(model_id)
+                known.history = started(document)
+        return known
+
+    def tidy(self, used: OpenModel) -> None:
+        """Weigh a model after its use, and close the longest unused ones while over the budget."""
+        used.nbytes = used.history.nbytes + used.solver.nbytes + used.screens.nbytes
+        with self._lock:
+            total = sum(model.nbytes for model in self._open.values())
+            while len(self._open) > MAX_OPEN_MODELS or (total > MAX_BYTES and len(self._open) > 1):
+                total -= self._open.popitem(last=False)[1].nbytes

@@ -1,0 +1,139 @@
+"""The only place where a model changes: a tab's numbered commands go in, and what it must repaint comes out."""
+
+import logging
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from pgm_engine import BayesianNetwork, Factor, Variable
+from pgm_engine.drawing.wording import factor_title, listed
+from webapp.commands import perform
+from webapp.commands.state import Notice, State
+from webapp.desk import Desk, OpenModel
+from webapp.document import Document
+from webapp.picture import wants_cliques
+from webapp.screens import SceneChange
+from webapp.solver import QUICK_SECONDS
+from webapp.storage.library import Library, Receipt
+from webapp.storage.parts import Difference, difference
+from webapp.tab import Tab
+
+_POLL_SECONDS = 0.04
+_PRIOR_SECONDS = 0.004
+
+_log = logging.getLogger(__name__)
+
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class Numbered(Struct, frozen=True):
+    """`seen` is the revision that the tab showed when the user gave the command."""
+
+    number: Count
+    seen: Count
+    command: dict[str, Any]
+
+
+class Request(Struct, frozen=True):
+    """`author` names the tab, and `stamp` the scene it has. With no commands, it only asks what is new."""
+
+    model: str
+    author: Annotated[str, Meta(max_length=64)]
+    tab: Tab = Tab()
+    stamp: str = ""
+    commands: tuple[Numbered, ...] = ()
+
+
+class Reply(Struct, frozen=True):
+    """Every command of the request is stored, or was `refused`. While `is_pending`, more results are to come."""
+
+    revision: int
+    tab: Tab
+    scene: SceneChange | None
+    is_pending: bool
+    name: str
+    is_directed: bool
+    refused: tuple[int, ...]
+    notices: tuple[Notice, ...]
+    reveal: str
+
+
+def dispatch(desk: Desk, library: Library, request: Request) -> Reply:
+    """If storing fails this raises, nothing has changed, and the tab sends the same commands again."""
+    model = desk.open(library, request.model)
+    with model.lock:
+        state, refused = _applied(model, library, request)
+        revision = model.revision
+        model.solver.ask(state.document, wants_cliques(state.tab))
+    if request.commands:
+        answer = model.solver.answer(QUICK_SECONDS if model.solver.is_quick else 0)
+        answer = model.solver.answer(_PRIOR_SECONDS, whole=True) if answer.has_bars else answer
+    else:
+        answer = model.solver.answer(_POLL_SECONDS, whole=True)
+    scene = model.screens.change(request.author, request.stamp, answer, state.tab)
+    desk.tidy(model)
+    return Reply(
+        revision,
+        state.tab,
+        scene,
+        not answer.is_complete,
+        state.model.name,
+        isinstance(state.model, BayesianNetwork),
+        refused,
+        state.notices,
+        state.reveal,
+    )
+
+
+def _applied(model: OpenModel, library: Library, request: Request) -> tuple[State, tuple[int, ...]]:
+    """Apply the commands that have not landed yet, and store their effect in one transaction."""
+    receipt = library.receipt(model.id, request.author) if request.commands else None
+    fresh = [numbered for numbered in request.commands if not receipt or numbered.number > receipt.number]
+    tab = receipt.tab if receipt and len(fresh) < len(request.commands) else request.tab
+    state, refused = State(model.history, tab, request.author, library.clipboard), []
+    for numbered in fresh:
+        told = len(state.notices)
+        state = _performed(state, numbered.command)
+        if any(notice.level == "error" for notice in state.notices[told:]):
+            refused.append(numbered.number)
+    if state.copied is not None:
+        library.set_clipboard(state.copied)
+    if state.history is not model.history:
+        change = difference(model.history.present.document, state.document)
+        state = _telling_overlap(state, library, model, change, since=fresh[0].seen)
+        receipt = Receipt(request.author, fresh[-1].number, state.tab)
+        library.save(model.id, model.revision, state.document, change, receipt)
+        model.history, model.revision = state.history, model.revision + 1
+    return state, tuple(refused)
+
+
+def _performed(state: State, command: dict[str, Any]) -> State:
+    """Even a fault of ours must refuse only its own command, or the tab would resend it for ever."""
+    try:
+        return perform(state, command)
+    except Exception as error:
+        _log.exception("The command %s failed", command.get("type"))
+        return state.telling(f"That failed, and changed nothing: {error!r}", "error")
+
+
+def _telling_overlap(state: State, library: Library, model: OpenModel, change: Difference, since: int) -> State:
+    """Say so if the change lies on top of one from another tab that this tab had not shown yet."""
+    if since >= model.revision:
+        return state
+    theirs = library.changed_by_others(model.id, since, state.author) - {"order"}
+    titles = [_title(model.history.present.document, key) for key in (*change.written, *change.removed) if key in theirs]
+    if not titles:
+        return state
+    return state.telling(
+        f"Another tab had just changed {listed(titles, 3)}. Your edit was applied on top of that one: "
+        "undo it to see theirs."
+    )
+
+
+def _title(document: Document, key: str) -> str:
+    match part := document.parts.get(key):
+        case Variable():
+            return part.name
+        case Factor():
+            return factor_title(document.model, part)
+    return {"about": "the model's name or description", "findings": "the evidence"}.get(key, "a note")

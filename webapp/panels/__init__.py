@@ -1,0 +1,71 @@
+"""The parts of the page that follow the model. Each is a function from a Context to its content, or None."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from webapp.context import Context
+from webapp.panels import (
+    chart,
+    details,
+    export,
+    generate,
+    keyboard,
+    models,
+    overview,
+    relations,
+    selection,
+    share,
+    states,
+    status,
+    structure,
+    table,
+    toolbar,
+)
+from webapp.widgets import Content
+
+
+@dataclass(frozen=True)
+class Panel:
+    """`place` is a spot in the layout, a page of the side panel, or a dialog. A closed one computes nothing.
+
+    One that `stays` is only hidden while it has no content, because it is slow to mount.
+    """
+
+    name: str
+    place: str
+    render: Callable[[Context], Content | None]
+    stays: bool = False
+
+
+PAGES = {"inspect": "Inspect", "structure": "Structure"}
+DIALOGS = {
+    "models": "My models",
+    "generate": "Generate a model",
+    "share": "Share",
+    "export": "Export",
+    "shortcuts": "Keyboard shortcuts",
+}
+
+PANELS = (
+    Panel("title", "title", toolbar.title),
+    Panel("history", "history", toolbar.history),
+    Panel("view", "view", toolbar.view),
+    Panel("status", "canvas", status.render),
+    Panel("empty", "canvas", overview.empty_canvas),
+    Panel("preload", "canvas", chart.preload),
+    Panel("overview", "inspect", overview.render),
+    Panel("selection", "inspect", selection.render),
+    Panel("states", "inspect", states.render),
+    Panel("table", "inspect", table.heading),
+    Panel("grid", "inspect", table.grid, stays=True),
+    Panel("table-tools", "inspect", table.tools),
+    Panel("chart", "inspect", chart.render, stays=True),
+    Panel("relations", "inspect", relations.render),
+    Panel("details", "inspect", details.render),
+    Panel("structure", "structure", structure.render),
+    Panel("models", "models", models.render),
+    Panel("generate", "generate", generate.render),
+    Panel("share", "share", share.render),
+    Panel("export", "export", export.render),
+    Panel("shortcuts", "shortcuts", keyboard.render),
+)

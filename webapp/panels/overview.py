@@ -1,0 +1,68 @@
+"""With nothing selected: the model, its evidence, and how to begin."""
+
+from dash import html
+
+from pgm_engine.drawing.wording import counted
+from webapp.commands.evidence import Retract
+from webapp.commands.nodes import DescribeModel
+from webapp.commands.viewing import Select, ShowDialog
+from webapp.context import Context
+from webapp.widgets import Content, button, icon_button, long_field, remark, row, section
+from webapp.workspace import NewModel
+
+_MOST_FINDINGS = 100
+_GUEST_HINT = (
+    "This browser has a private workspace of its own. If you started the server, open the address that it "
+    "printed to find your models."
+)
+_GESTURES = {
+    "Click a state": "to observe it, and again to retract it.",
+    "Click a node's name": "for its table and its Markov blanket.",
+    "Double-click the canvas": "to add a node.",
+    "Drag from a node's rim": "to another node to connect them.",
+    "Drag the canvas": "to pan, and with Shift to select. Scroll to zoom.",
+    "Drop a model file": "anywhere to open it.",
+}
+
+
+def render(context: Context) -> Content | None:
+    if context.selection.keys:
+        return None
+    model = context.model
+    size = f"{counted(len(model.variables), 'node')} · {counted(len(model.edges), 'arc' if context.is_directed else 'edge')}"
+    gestures = [html.Li([html.B(gesture), f" {effect}"]) for gesture, effect in _GESTURES.items()]
+    return [
+        section(
+            "Bayesian network" if context.is_directed else "Markov network",
+            long_field("About this model", model.description, DescribeModel("description", ""), "What is it about?"),
+            aside=html.Span(size),
+        ),
+        _evidence(context),
+        section("How to", html.Ul(gestures, className="gestures"), aside=button("All shortcuts", ShowDialog("shortcuts"), look="link")),
+        section(
+            "Start your own",
+            row(
+                button("Bayesian network", NewModel(directed=True), "directed", "outlined"),
+                button("Markov network", NewModel(directed=False), "undirected", "outlined"),
+                look="even",
+            ),
+            None if context.is_owner else remark(_GUEST_HINT),
+        ),
+    ]
+
+
+def _evidence(context: Context) -> object:
+    findings = list(context.document.findings.items())
+    rows = []
+    for key, state in findings[:_MOST_FINDINGS]:
+        name = context.document.variable(key).name
+        show = button(f"{name} = {state}", Select((key,), reveal=True), look="entry")
+        rows.append(row(show, icon_button("close", f"Retract {name}", Retract((key,)))))
+    more = remark(f"And {len(findings) - len(rows):,} more.") if len(findings) > len(rows) else None
+    return section("Evidence", *rows, more) if rows else None
+
+
+def empty_canvas(context: Context) -> Content | None:
+    if context.model.variables or context.model.notes:
+        return None
+    return [html.H2("Double-click to add a node"), html.P("Then drag from its rim to another node to connect them.")]

@@ -1,0 +1,30 @@
+"""Over the canvas: the weight of the evidence, and any reason not to trust the bars."""
+
+from dash import html
+
+from pgm_engine.drawing.wording import caveats, counted, weight_text
+from webapp.commands.evidence import Retract
+from webapp.context import Context
+from webapp.solver import is_compiled
+from webapp.widgets import Content, button
+
+
+def render(context: Context) -> Content:
+    answer, findings = context.answer, len(context.document.findings)
+    pill = [html.Span(_weight(context), id="weight", role="status", className="" if answer.has_bars else "busy")]
+    if findings:
+        pill.append(button(f"Clear {counted(findings, 'finding')}", Retract(), look="link"))
+    warnings = [html.P(text, className="banner") for text in caveats(context.model, context.results)]
+    problems = [html.P(answer.problem, className="banner error", role="alert")] if answer.problem else []
+    return [html.Div(pill, className="pill"), *problems, *warnings]
+
+
+def _weight(context: Context) -> str:
+    answer = context.answer
+    if answer.problem:
+        return "P(evidence) = 0" if answer.clash else "No marginals"
+    if answer.has_bars:
+        return weight_text(context.model, context.results)
+    if not is_compiled():
+        return "Compiling the engine. You can draw meanwhile."
+    return "Computing…" if answer.progress is None else f"Computing… {answer.progress:.0%}"

@@ -1,0 +1,1 @@
+"""Models in SQLite, each in a private workspace."""

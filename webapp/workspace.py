@@ -1,0 +1,145 @@
+"""What a user does with whole models: starting, opening, duplicating, deleting and sharing them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from pgm_engine import BayesianNetwork, MarkovNetwork, Network, PgmError, formats, generators
+from pgm_engine.drawing.layout import arranged
+from pgm_engine.examples import EXAMPLES, asia
+from webapp.commands.evidence import LoadEvidence
+from webapp.commands.state import Notice
+from webapp.document import Document, document_of
+from webapp.storage import shares
+from webapp.storage.library import Library
+
+
+class Outcome(Struct, frozen=True):
+    """What the tab should do next: `open` a model, show notices, and send a command."""
+
+    open: str = ""
+    notices: tuple[Notice, ...] = ()
+    command: Any = None
+
+
+def _created(library: Library, model: Network) -> Outcome:
+    return Outcome(library.create(Document(arranged(model))))
+
+
+def _latest(library: Library) -> str:
+    """The model last worked on, or an example in an empty workspace."""
+    live = (listing.id for listing in library.listings() if listing.deleted is None)
+    return next(live, "") or _created(library, asia()).open
+
+
+class Enter(Struct, frozen=True, tag=True):
+    """Arrive at a path of the site."""
+
+    path: str
+
+    def run(self, library: Library) -> Outcome:
+        kind, _, name = self.path.strip("/").partition("/")
+        try:
+            if kind == "s":
+                notice = Notice("This is your own copy. Nobody else sees what you do with it.")
+                return Outcome(shares.copy_shared(library, name), (notice,))
+            if kind == "m":
+                library.revision(name)
+                return Outcome(name)
+        except PgmError as error:
+            return Outcome(_latest(library), (Notice(str(error), "error"),))
+        return Outcome(_latest(library))
+
+
+class NewModel(Struct, frozen=True, tag=True):
+    directed: bool
+
+    def run(self, library: Library) -> Outcome:
+        return _created(library, (BayesianNetwork if self.directed else MarkovNetwork)(name="Untitled"))
+
+
+class OpenExample(Struct, frozen=True, tag=True):
+    name: str
+
+    def run(self, library: Library) -> Outcome:
+        if self.name not in EXAMPLES:
+            raise PgmError(f'There is no example "{self.name}".')
+        return _created(library, EXAMPLES[self.name]())
+
+
+class Generate(Struct, frozen=True, tag=True):
+    """`columns` counts for a grid only, whose `size` is its rows."""
+
+    shape: Literal["chain", "grid", "naive-bayes", "hidden-markov"]
+    size: str
+    columns: str = ""
+
+    def run(self, library: Library) -> Outcome:
+        makers: dict[str, Callable[[int], Network]] = {
+            "chain": generators.chain,
+            "grid": lambda rows: generators.grid(rows, _whole(self.columns) if self.columns.strip() else rows),
+            "naive-bayes": generators.naive_bayes,
+            "hidden-markov": generators.hidden_markov,
+        }
+        return _created(library, makers[self.shape](_whole(self.size)))
+
+
+def _whole(text: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 12):
+        raise PgmError(f'A size is a whole number from 1 to {generators.MAX_GENERATED:,}, not "{text[:20]}".')
+    return int(text)
+
+
+class Manage(Struct, frozen=True, tag=True):
+    """Do something with `model`, while the tab shows `current`."""
+
+    verb: Literal["open", "duplicate", "delete", "restore", "purge", "share", "revoke"]
+    model: str
+    current: str = ""
+
+    def run(self, library: Library) -> Outcome:
+        match self.verb:
+            case "open":
+                library.revision(self.model)
+                return Outcome(self.model)
+            case "duplicate":
+                document, _ = library.read(self.model)
+                copy = replace(document.model, name=f"{document.model.name} (copy)")
+                return Outcome(library.create(replace(document, model=copy)))
+            case "delete" | "restore":
+                library.set_deleted(self.model, self.verb == "delete")
+            case "purge":
+                library.purge(self.model)
+            case "share":
+                shares.share(library, self.model)
+            case "revoke":
+                shares.revoke(library, self.model)
+        if self.verb == "delete" and self.model == self.current:
+            return Outcome(_latest(library), (Notice("Deleted. You can restore it under My models."),))
+        return Outcome()
+
+
+Action = Enter | NewModel | OpenExample | Generate | Manage
+
+
+def open_files(library: Library, files: Mapping[str, bytes], current: str = "") -> Outcome:
+    """Each model file becomes a new model. An evidence file goes with its model, or else with the current one."""
+    evidence_files = {name: data for name, data in files.items() if name.lower().endswith((".evid", ".evid.gz"))}
+    if len(evidence_files) == len(files) == 1:
+        ((name, data),) = evidence_files.items()
+        return Outcome(command=LoadEvidence(formats.read_evidence(data, name, library.read(current)[0].model)))
+    imports = {name: formats.read(data, name) for name, data in files.items() if name not in evidence_files}
+    documents = {name: Document(arranged(imported.model)) for name, imported in imports.items()}
+    for name, data in evidence_files.items():
+        owners = [known for known in documents if len(documents) == 1 or name.startswith(known.removesuffix(".gz"))]
+        if not owners:
+            raise PgmError(f"{name} is named after none of the models that came with it. Open it on its own.")
+        model = documents[owners[0]].model
+        documents[owners[0]] = document_of(model, formats.read_evidence(data, name, model))
+    ids = [library.create(document) for document in documents.values()]
+    notices = [f"{name}: {notice}" for name, imported in imports.items() for notice in imported.notices]
+    if len(ids) > 1:
+        notices.append(f"Opened {len(ids)} models. The others are under My models.")
+    return Outcome(ids[-1] if ids else "", tuple(map(Notice, notices)))
