@@ -64,6 +64,7 @@ def layout() -> Component:
         [
             dcc.Store(id="shown"),
             dcc.Store(id="digests", data={}),
+            html.Data(id="rendered", hidden=True),
             _toolbar(),
             _stage(),
             _side_panel(),
@@ -130,7 +131,7 @@ def _stage() -> Component:
         icon_button("help", "Keyboard shortcuts (?)", ShowDialog("shortcuts")),
     ]
     return html.Main(
-        [canvas, *_slots("canvas"), html.Ul(id="legend", **attributes(aria_label="Legend")), html.Div(zoom, id="zoom")],
+        [canvas, *_slots("canvas"), html.P(id="trouble", role="alert", hidden=True), html.Ul(id="legend", **attributes(aria_label="Legend")), html.Div(zoom, id="zoom")],
         id="stage",
         tabIndex=0,
         **attributes(aria_label="Canvas. Press ? for its keys."),
@@ -144,7 +145,7 @@ def _side_panel() -> Component:
 
 
 def _dialog(name: str, title: str) -> Component:
-    header = html.Header([html.H1(title), icon_button("close", "Close", ShowDialog())])
+    header = html.Header([html.H1(title), icon_button("close", "Close", "closeDialog")])
     return html.Dialog([header, *_slots(name)], id=f"dialog-{name}", **attributes(aria_label=title))
 
 

@@ -18,8 +18,12 @@ from webapp.tab import Tab
 
 
 class Shown(Struct, frozen=True):
-    """`resets` counts the refused entries in fields: each makes the fields show the model's text again."""
+    """`turn` is echoed, so that the page knows when its panels are up to date.
 
+    `resets` counts the refused entries in fields: each makes the fields show the model's text again.
+    """
+
+    turn: int
     model: str
     tab: Tab
     origin: str = ""
@@ -31,7 +35,7 @@ def register(app: Dash, desk: Desk) -> None:
     outputs = [Output(f"panel-{panel.name}", prop) for panel in PANELS for prop in ("children", "hidden")]
 
     @app.callback(
-        Output("digests", "data"), *outputs, Input("shown", "data"), State("digests", "data"), prevent_initial_call=True
+        *outputs, Output("digests", "data"), Output("rendered", "value"), Input("shown", "data"), State("digests", "data"), prevent_initial_call=True
     )
     def refresh(data: object, digests: dict[str, str]) -> list[Any]:
         try:
@@ -40,7 +44,7 @@ def register(app: Dash, desk: Desk) -> None:
         except (PgmError, msgspec.ValidationError) as error:
             raise PreventUpdate from error  # The outbox meets the same fault, and shows it.
         updates = [_update(panel, context, shown.resets, digests) for panel in PANELS]
-        return [digests, *(prop for update in updates for prop in update)]
+        return [*(prop for update in updates for prop in update), digests, str(shown.turn)]
 
 
 def _context(desk: Desk, shown: Shown) -> Context:

@@ -48,7 +48,7 @@ def grid(context: Context) -> Content | None:
     """The browser fills it from the sheet, so that an edit never rebuilds it."""
     if not _fits(context.table):
         return None
-    options = {"theme": {"function": "themeQuartz"}, "rowHeight": 28, "headerHeight": 26, "animateRows": False}
+    options = {"rowHeight": 28, "headerHeight": 26, "animateRows": False, "suppressCellFocus": True}
     return [AgGrid(id="grid", dashGridOptions=options, style={"height": "100%"})]
 
 

@@ -1,0 +1,1 @@
+"""The stylesheets, icons and scripts of the page. This file makes them travel with the package."""

@@ -1,0 +1,91 @@
+// Keeps Cytoscape's unseen elements, the painter and the legend in step with the scene.
+
+import { byId } from "../page/elements.js";
+import { showLegend } from "./legend.js";
+import { Painter } from "./painter.js";
+import { Scene } from "./scene.js";
+import { Selection } from "./selection.js";
+import { Viewport } from "./viewport.js";
+
+const MOVABLE = new Set(["variable", "note"]);
+
+/** dash-cytoscape has no public way to its instance, so its version is pinned and only this reaches in. */
+export function mountedCytoscape() {
+  return byId("canvas")?._cyreg?.cy;
+}
+
+export class Canvas {
+  scene = new Scene();
+  /** Where the context menu was opened. */
+  menuPoint = null;
+  #wantsFit = true;
+
+  constructor(cy, session) {
+    this.cy = cy;
+    this.session = session;
+    // The component's own listeners copy the graph into Dash's store on every event, and refit after edits.
+    cy.off("add remove dragfree tap select unselect mouseover mouseout cxttap resize");
+    cy.autounselectify(true);
+    this.selection = new Selection(cy, session);
+    this.viewport = new Viewport(this);
+    this.painter = new Painter(this);
+    new ResizeObserver(() => cy.resize()).observe(cy.container());
+    session.addEventListener("open", () => {
+      this.#wantsFit = true;
+    });
+  }
+
+  show({ scene: change, tab, reveal, is_pending }) {
+    if (change) this.#apply(change);
+    if (!this.session.outbox.waiting.length) {
+      if (this.cy.nodes(":grabbed").empty()) for (const key of this.scene.settle()) this.#syncNode(key);
+      this.selection.show(tab.selection);
+    }
+    this.#wantsFit ||= reveal === "all";
+    if (this.#wantsFit) {
+      this.viewport.fit();
+      this.#wantsFit = tab.view.kind === "junction-tree" && is_pending && !this.scene.nodes.size;
+    } else if (reveal === "selection") {
+      this.viewport.reveal(tab.selection.flatMap((key) => [key, ...key.split(":")]));
+    }
+    this.painter.repaint();
+  }
+
+  #apply(change) {
+    if (change.is_fresh) {
+      this.scene = new Scene();
+      this.cy.elements().remove();
+    }
+    this.scene.apply(change);
+    const [nodes, links] = [Object.keys(change.keyed.nodes), Object.keys(change.keyed.links)];
+    const gone = [...nodes, ...links].filter((key) => !this.scene.nodes.has(key) && !this.scene.links.has(key));
+    if (gone.length) this.cy.collection(gone.flatMap((key) => this.cy.getElementById(key).toArray())).remove();
+    const added = [...nodes.map((key) => this.#syncNode(key)), ...links.map((key) => this.#syncLink(key))].filter(Boolean);
+    if (added.length) this.cy.add(added);
+    if (change.whole.legend) showLegend(this.scene.legend);
+  }
+
+  /** Update a node's element, or return the element that it needs. */
+  #syncNode(id) {
+    const [node, known] = [this.scene.shown(id), this.cy.getElementById(id)];
+    if (!node) return null;
+    const { x, y, name, kind, width, height } = node;
+    const data = { label: name, kind, width, height };
+    if (known.empty()) {
+      const isMovable = MOVABLE.has(kind);
+      return { data: { id, ...data }, position: { x, y }, grabbable: isMovable, pannable: !isMovable };
+    }
+    if (Object.entries(data).some(([field, value]) => known.data(field) !== value)) known.data(data);
+    if (known.position("x") !== x || known.position("y") !== y) known.position({ x, y });
+    return null;
+  }
+
+  #syncLink(id) {
+    const [link, known] = [this.scene.links.get(id), this.cy.getElementById(id)];
+    if (!link?.selectable) return null;
+    const { source, target, bend } = link;
+    if (known.empty()) return { data: { id, source, target, bend } };
+    if (known.data("bend") !== bend) known.data({ bend });
+    return null;
+  }
+}

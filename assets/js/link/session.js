@@ -1,0 +1,74 @@
+// The model that this tab shows: its outbox, its address, and asking the server what is new.
+
+import { Outbox } from "./outbox.js";
+
+const IDLE_POLL_MS = 1500;
+const PENDING_POLL_MS = 30;
+
+export class Session extends EventTarget {
+  outbox = null;
+  #timer = 0;
+  #otherTabs = new BroadcastChannel("pgm-revisions");
+
+  constructor() {
+    super();
+    this.#otherTabs.onmessage = ({ data }) => {
+      if (data.model === this.outbox?.model && data.revision > this.outbox.revision) this.outbox.sync();
+    };
+    document.addEventListener("visibilitychange", () => this.outbox?.sync());
+    window.addEventListener("beforeunload", (event) => {
+      if (this.outbox?.failure && this.outbox.waiting.length) event.preventDefault();
+    });
+  }
+
+  send(command) {
+    return this.outbox?.send(command) ?? Promise.resolve(false);
+  }
+
+  async open(model) {
+    const outbox = new Outbox({ model, tab: keptTab(model) });
+    const path = `/m/${model}`;
+    if (path !== location.pathname) history[this.outbox ? "pushState" : "replaceState"](null, "", path);
+    this.outbox = outbox;
+    outbox.addEventListener("reply", ({ detail }) => outbox === this.outbox && this.#received(detail));
+    outbox.addEventListener("change", () => outbox === this.outbox && this.#changed());
+    this.dispatchEvent(new Event("open"));
+    await Promise.all(Outbox.leftovers(model).map((leftover) => leftover.sync()));
+    await outbox.sync();
+  }
+
+  #received(reply) {
+    const { model, revision } = this.outbox;
+    if (reply.isNews) {
+      this.dispatchEvent(new CustomEvent("reply", { detail: reply }));
+      keepTab(model, reply.tab);
+      this.#otherTabs.postMessage({ model, revision });
+    }
+    this.#pollIn(reply.is_pending ? PENDING_POLL_MS : IDLE_POLL_MS);
+  }
+
+  #changed() {
+    if (this.outbox.failure?.status === 404) this.dispatchEvent(new Event("gone"));
+    else if (this.outbox.failure) this.#pollIn(IDLE_POLL_MS / 2);
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #pollIn(delay) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => document.hidden || this.outbox.sync(), delay);
+  }
+}
+
+export function keptTheme() {
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)").matches;
+  return localStorage.getItem("pgm-theme") ?? (prefersDark ? "dark" : "light");
+}
+
+function keptTab(model) {
+  const tab = JSON.parse(sessionStorage.getItem(`pgm-tab:${model}`)) ?? {};
+  return { ...tab, dialog: "", view: { ...tab.view, theme: keptTheme() } };
+}
+
+function keepTab(model, tab) {
+  sessionStorage.setItem(`pgm-tab:${model}`, JSON.stringify({ ...tab, selection: tab.selection.slice(0, 1000) }));
+}
