@@ -89,7 +89,9 @@ class Gatekeeper:
     def _refuse_other_sites(self) -> None:
         # Another name for a loopback server is a site that has pointed its own name at this machine.
         if self.loopback_only and not is_loopback(urlsplit(f"//{request.host}").hostname or ""):
-            abort(Response("This server answers only at localhost. Start it with --host to serve others.", 403))
+            abort(
+                Response("This server answers only at localhost. Start it with --host to serve others.", 403)
+            )
         if request.method in ("GET", "HEAD"):
             return
         site, origin = request.headers.get("Sec-Fetch-Site"), request.headers.get("Origin")

@@ -69,7 +69,10 @@ def routes(desk: Desk) -> Blueprint:
     def download() -> Response:
         wanted = _body(DownloadRequest)
         file = wanted.download.file(desk.open(current_library(), wanted.model), wanted.tab)
-        about = {"name": re.sub(r'[\\/:*?"<>|]', "_", file.name), "notices": [n[:600] for n in file.notices[:8]]}
+        about = {
+            "name": re.sub(r'[\\/:*?"<>|]', "_", file.name),
+            "notices": [n[:600] for n in file.notices[:8]],
+        }
         headers = {"X-About": quote(msgspec.json.encode(about)), "Content-Disposition": "attachment"}
         return Response(file.data, headers=headers, mimetype="application/octet-stream")
 

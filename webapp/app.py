@@ -28,7 +28,7 @@ def create_app(database: Database, owner: str, loopback_only: bool = True) -> Fl
     server.config["MAX_CONTENT_LENGTH"] = api.MAX_REQUEST_BYTES
     app = Dash(
         __name__,
-        server=server,
+        server=False,
         title="pgm-editor",
         update_title=None,
         index_string=_INDEX.replace("HEAD", page.head()),
@@ -39,6 +39,7 @@ def create_app(database: Database, owner: str, loopback_only: bool = True) -> Fl
         enable_mcp=False,
     )
     app.layout = page.layout()
+    app.init_app(server)
     refresh.register(app, desk)
     server.register_blueprint(api.routes(desk))
 

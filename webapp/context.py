@@ -15,7 +15,7 @@ from webapp.tab import Selection, Tab, selected
 
 @dataclass(frozen=True)
 class Context:
-    """`origin` is the server as the browser addresses it. `is_idle` turns true once the page has had time to spare."""
+    """`origin` is the server as the browser addresses it. `is_idle` is true once the page has settled."""
 
     library: Library
     model_id: str

@@ -1,4 +1,4 @@
-"""The only place where a model changes: a tab's numbered commands go in, and what it must repaint comes out."""
+"""The only place where a model changes: numbered commands go in, and what to repaint comes out."""
 
 import logging
 from typing import Annotated, Any
@@ -45,7 +45,7 @@ class Request(Struct, frozen=True):
 
 
 class Reply(Struct, frozen=True):
-    """Every command of the request is stored, or was `refused`. While `is_pending`, more results are to come."""
+    """Each command of the request is stored, or was `refused`. While `is_pending`, more is to come."""
 
     revision: int
     tab: Tab
@@ -116,12 +116,18 @@ def _performed(state: State, command: dict[str, Any]) -> State:
         return state.telling(f"That failed, and changed nothing: {error!r}", "error")
 
 
-def _telling_overlap(state: State, library: Library, model: OpenModel, change: Difference, since: int) -> State:
+def _telling_overlap(
+    state: State, library: Library, model: OpenModel, change: Difference, since: int
+) -> State:
     """Say so if the change lies on top of one from another tab that this tab had not shown yet."""
     if since >= model.revision:
         return state
     theirs = library.changed_by_others(model.id, since, state.author) - {"order"}
-    titles = [_title(model.history.present.document, key) for key in (*change.written, *change.removed) if key in theirs]
+    titles = [
+        _title(model.history.present.document, key)
+        for key in (*change.written, *change.removed)
+        if key in theirs
+    ]
     if not titles:
         return state
     return state.telling(

@@ -36,8 +36,12 @@ class Document:
 
     def with_model(self, model: Network) -> "Document":
         """Findings on a variable or a state that is gone are dropped."""
-        states = {variable.key: variable.states for variable in model.variables if variable.key in self.findings}
-        return Document(model, {key: state for key, state in self.findings.items() if state in states.get(key, ())})
+        states = {
+            variable.key: variable.states for variable in model.variables if variable.key in self.findings
+        }
+        return Document(
+            model, {key: state for key, state in self.findings.items() if state in states.get(key, ())}
+        )
 
 
 def document_of(model: Network, evidence: Mapping[str, str]) -> Document:

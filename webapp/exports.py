@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from pgm_engine import PgmError, formats
 from pgm_engine.drawing.figure import figure
-from pgm_engine.drawing.table_marks import with_tables
+from pgm_engine.drawing.table_places import with_tables
 from pgm_engine.drawing.view import NodeStyle
 from pgm_engine.formats.registry import format_named
 from pgm_engine.tabular import marginals_text, tables_text
@@ -82,7 +82,9 @@ class Numbers(Struct, frozen=True, tag=True):
         answer = _computed(model, tab)
         if answer.problem or answer.results.posterior is None:
             raise PgmError(f"There are no marginals to export. {answer.problem}")
-        return File(name, marginals_text(answer.document.model, answer.results.posterior, self.format).encode())
+        return File(
+            name, marginals_text(answer.document.model, answer.results.posterior, self.format).encode()
+        )
 
 
 Download = ModelFile | Figure | Numbers

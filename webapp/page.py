@@ -35,7 +35,11 @@ _UNSEEN_ELEMENTS = [
     {"selector": "*", "style": {"opacity": 0, "overlay-opacity": 0}},
     {
         "selector": "core",
-        "style": {"active-bg-opacity": 0, "selection-box-color": THEMES["light"].bar, "selection-box-opacity": 0.15},
+        "style": {
+            "active-bg-opacity": 0,
+            "selection-box-color": THEMES["light"].bar,
+            "selection-box-opacity": 0.15,
+        },
     },
 ]
 
@@ -43,7 +47,7 @@ _UNSEEN_ELEMENTS = [
 def head() -> str:
     """The themes as CSS variables, so that the page and its pictures share their colours."""
     rules = (
-        f':root{"" if name == "light" else f"[data-theme={name}]"} {{ color-scheme: {name}; '
+        f":root{'' if name == 'light' else f'[data-theme={name}]'} {{ color-scheme: {name}; "
         + " ".join(f"--{role}: {color};" for role, color in asdict(theme).items())
         + " }"
         for name, theme in THEMES.items()
@@ -131,7 +135,13 @@ def _stage() -> Component:
         icon_button("help", "Keyboard shortcuts (?)", ShowDialog("shortcuts")),
     ]
     return html.Main(
-        [canvas, *_slots("canvas"), html.P(id="trouble", role="alert", hidden=True), html.Ul(id="legend", **attributes(aria_label="Legend")), html.Div(zoom, id="zoom")],
+        [
+            canvas,
+            *_slots("canvas"),
+            html.P(id="trouble", role="alert", hidden=True),
+            html.Ul(id="legend", **attributes(aria_label="Legend")),
+            html.Div(zoom, id="zoom"),
+        ],
         id="stage",
         tabIndex=0,
         **attributes(aria_label="Canvas. Press ? for its keys."),
@@ -139,7 +149,10 @@ def _stage() -> Component:
 
 
 def _side_panel() -> Component:
-    tabs = [button(title, ShowPage(page), look="tab", **attributes(data_page=page)) for page, title in PAGES.items()]
+    tabs = [
+        button(title, ShowPage(page), look="tab", **attributes(data_page=page))
+        for page, title in PAGES.items()
+    ]
     pages = [slot for page in PAGES for slot in _slots(page)]
     return html.Aside([html.Div(id="splitter"), html.Nav(tabs), html.Div(pages, id="pages")], id="side")
 

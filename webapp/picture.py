@@ -1,7 +1,13 @@
 """The scene that a tab shows: the same for the canvas and for an export."""
 
 from pgm_engine.drawing.compose import compose
-from pgm_engine.drawing.highlight import Accent, Highlight, blanket_highlight, cycle_highlight, group_highlight
+from pgm_engine.drawing.highlight import (
+    Accent,
+    Highlight,
+    blanket_highlight,
+    cycle_highlight,
+    group_highlight,
+)
 from pgm_engine.drawing.scene import Scene
 from webapp.solver import Answer
 from webapp.tab import Tab, selected
@@ -22,7 +28,9 @@ def _highlight(answer: Answer, tab: Tab) -> Highlight:
         return cycle_highlight(cycle, (cycle[0], cycle[1]))
     selection = selected(answer.document, tab.selection)
     if answer.clash and tab.view.kind != "junction-tree":
-        return group_highlight(answer.clash, Accent("red", "clashes"), "Findings that cannot hold together", False)
+        return group_highlight(
+            answer.clash, Accent("red", "clashes"), "Findings that cannot hold together", False
+        )
     if selection.is_single and selection.variables:
         return blanket_highlight(model, selection.variables[0].name)
     if selection.is_single and selection.cliques:

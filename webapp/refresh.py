@@ -35,7 +35,12 @@ def register(app: Dash, desk: Desk) -> None:
     outputs = [Output(f"panel-{panel.name}", prop) for panel in PANELS for prop in ("children", "hidden")]
 
     @app.callback(
-        *outputs, Output("digests", "data"), Output("rendered", "value"), Input("shown", "data"), State("digests", "data"), prevent_initial_call=True
+        *outputs,
+        Output("digests", "data"),
+        Output("rendered", "value"),
+        Input("shown", "data"),
+        State("digests", "data"),
+        prevent_initial_call=True,
     )
     def refresh(data: object, digests: dict[str, str]) -> list[Any]:
         try:

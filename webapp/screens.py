@@ -55,7 +55,9 @@ class Screens:
         if sent and sent.answer is answer and sent.tab == tab:
             return None
         is_same = sent and sent.tab == tab and _same_picture(sent.answer, answer)
-        now = _Sent(secrets.token_hex(6), answer, tab, sent.scene if sent and is_same else picture(answer, tab))
+        now = _Sent(
+            secrets.token_hex(6), answer, tab, sent.scene if sent and is_same else picture(answer, tab)
+        )
         with self._lock:
             self._sent[author] = now
             self._sent.move_to_end(author)
@@ -82,4 +84,6 @@ def _difference(stamp: str, old: Scene | None, new: Scene) -> SceneChange:
 def _changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
     if old is new:
         return {}
-    return dict.fromkeys(old.keys() - new.keys()) | {key: part for key, part in new.items() if old.get(key) != part}
+    return dict.fromkeys(old.keys() - new.keys()) | {
+        key: part for key, part in new.items() if old.get(key) != part
+    }

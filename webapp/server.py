@@ -9,7 +9,7 @@ import webbrowser
 from pathlib import Path
 
 import platformdirs
-from waitress import create_server
+from waitress.server import create_server
 
 from pgm_engine import PgmError, formats
 from pgm_engine.drawing.layout import arranged
@@ -70,5 +70,13 @@ def _listening(host: str, port: int | None) -> socket.socket:
 
 
 def _address(host: str, listener: socket.socket) -> str:
-    shown = "127.0.0.1" if host in ("0.0.0.0", "") else "[::1]" if host == "::" else f"[{host}]" if ":" in host else host
+    shown = (
+        "127.0.0.1"
+        if host in ("0.0.0.0", "")
+        else "[::1]"
+        if host == "::"
+        else f"[{host}]"
+        if ":" in host
+        else host
+    )
     return f"http://{shown}:{listener.getsockname()[1]}"

@@ -57,7 +57,9 @@ SHORTCUTS = {
         Shortcut("Copy", {"Ctrl+C": Copy()}, menus="variable note several"),
         Shortcut("Paste", {"Ctrl+V": "paste"}, menus="canvas"),
         Shortcut("Duplicate", {"Ctrl+D": Duplicate()}, menus="variable note several"),
-        Shortcut("Delete", {"Delete": Delete(), "Backspace": Delete()}, menus="variable note edge factor several"),
+        Shortcut(
+            "Delete", {"Delete": Delete(), "Backspace": Delete()}, menus="variable note edge factor several"
+        ),
         Shortcut("Observe a state, or retract it", {str(n): ObserveSelected(n) for n in range(1, 10)}, "1–9"),
         Shortcut("Retract all evidence", {"0": Retract()}, menus="canvas"),
     ),

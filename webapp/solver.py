@@ -95,7 +95,9 @@ class Solver:
             same_model = before is not None and same_distribution(before.document.model, document.model)
             if before and same_model and before.document.evidence == document.evidence:
                 if before.wants_cliques or not wants_cliques:
-                    self._answer = before if before.document is document else replace(before, document=document)
+                    self._answer = (
+                        before if before.document is document else replace(before, document=document)
+                    )
                     return
                 self._answer = replace(before, document=document, wants_cliques=True, is_complete=False)
             else:
@@ -111,7 +113,9 @@ class Solver:
     def answer(self, patience: float = 0, whole: bool = False) -> Answer:
         """What is known after waiting at most `patience` seconds for the bars, or for the `whole` answer."""
         with self._changed:
-            self._changed.wait_for(lambda: self._latest.is_complete or (not whole and self._latest.has_bars), patience)
+            self._changed.wait_for(
+                lambda: self._latest.is_complete or (not whole and self._latest.has_bars), patience
+            )
             return self._latest
 
     @property
@@ -159,7 +163,9 @@ class Solver:
             try:
                 if results.stale:
                     known = None if evidence else results.prior
-                    results = replace(results, posterior=known or engine.posterior(evidence, progress=progress), stale=False)
+                    results = replace(
+                        results, posterior=known or engine.posterior(evidence, progress=progress), stale=False
+                    )
                     self._publish(question, results=results)
             except PgmError as error:
                 clash = error.variables if isinstance(error, ImpossibleEvidence) else ()
@@ -167,7 +173,11 @@ class Solver:
             self._last_duration = time.monotonic() - self._started
             if results.prior is None:
                 with suppress(PgmError):
-                    prior = results.posterior if not (evidence or results.stale) else engine.posterior(progress=progress)
+                    prior = (
+                        results.posterior
+                        if not (evidence or results.stale)
+                        else engine.posterior(progress=progress)
+                    )
                     self._publish(question, results=replace(results, prior=prior))
 
     def _publish(self, question: int, **changes: Any) -> None:

@@ -13,7 +13,7 @@ from webapp.document import Document
 
 
 class Tab(Struct, frozen=True):
-    """`selection` has scene keys in the order picked. `refused_cycle` has the keys of a cycle just refused."""
+    """`selection` has scene keys in the order picked. `refused_cycle` those of a cycle just refused."""
 
     view: View = View()
     selection: tuple[str, ...] = ()
@@ -41,7 +41,9 @@ class Selection:
     def names(self) -> tuple[str, ...]:
         """Every variable that is selected, itself or through an edge, a factor or a clique."""
         groups = [*self.edges, *(factor.scope for factor in self.factors), *self.cliques]
-        return tuple(dict.fromkeys([*(v.name for v in self.variables), *(n for group in groups for n in group)]))
+        return tuple(
+            dict.fromkeys([*(v.name for v in self.variables), *(n for group in groups for n in group)])
+        )
 
     def table(self, model: Network) -> Factor | None:
         """The one table that the selection stands for."""

@@ -16,7 +16,8 @@ from webapp.exports import Download
 from webapp.workspace import Action
 
 Deed = Command | Action | Download | str
-Content = Sequence[Any]
+Piece = Component | str | None
+Content = Sequence[Piece]
 
 
 def attributes(**named: object) -> dict[str, Any]:
@@ -55,10 +56,14 @@ def text_field(
 ) -> Component:
     """On Enter or on leaving it, its text goes out as the command's `value`. "bare" hides the label."""
     field = dcc.Input(value=value, debounce=True, placeholder=placeholder, spellCheck=False, **more)
-    return html.Label([html.Span(label), field], className=f"field {look}", **(does(command) if command else {}))
+    return html.Label(
+        [html.Span(label), field], className=f"field {look}", **(does(command) if command else {})
+    )
 
 
-def long_field(label: str, value: str, command: Command, placeholder: str = "", look: str = "bare") -> Component:
+def long_field(
+    label: str, value: str, command: Command, placeholder: str = "", look: str = "bare"
+) -> Component:
     field = dcc.Textarea(value=value, placeholder=placeholder, rows=2)
     return html.Label([html.Span(label), field], className=f"field {look}", **does(command))
 

@@ -79,7 +79,9 @@ class Generate(Struct, frozen=True, tag=True):
     def run(self, library: Library) -> Outcome:
         makers: dict[str, Callable[[int], Network]] = {
             "chain": generators.chain,
-            "grid": lambda rows: generators.grid(rows, _whole(self.columns) if self.columns.strip() else rows),
+            "grid": lambda rows: generators.grid(
+                rows, _whole(self.columns) if self.columns.strip() else rows
+            ),
             "naive-bayes": generators.naive_bayes,
             "hidden-markov": generators.hidden_markov,
         }
@@ -125,15 +127,21 @@ Action = Enter | NewModel | OpenExample | Generate | Manage
 
 
 def open_files(library: Library, files: Mapping[str, bytes], current: str = "") -> Outcome:
-    """Each model file becomes a new model. An evidence file goes with its model, or else with the current one."""
-    evidence_files = {name: data for name, data in files.items() if name.lower().endswith((".evid", ".evid.gz"))}
+    """Each model file becomes a new model. An evidence file goes with its model, or else the current one."""
+    evidence_files = {
+        name: data for name, data in files.items() if name.lower().endswith((".evid", ".evid.gz"))
+    }
     if len(evidence_files) == len(files) == 1:
         ((name, data),) = evidence_files.items()
-        return Outcome(command=LoadEvidence(formats.read_evidence(data, name, library.read(current)[0].model)))
+        return Outcome(
+            command=LoadEvidence(formats.read_evidence(data, name, library.read(current)[0].model))
+        )
     imports = {name: formats.read(data, name) for name, data in files.items() if name not in evidence_files}
     documents = {name: Document(arranged(imported.model)) for name, imported in imports.items()}
     for name, data in evidence_files.items():
-        owners = [known for known in documents if len(documents) == 1 or name.startswith(known.removesuffix(".gz"))]
+        owners = [
+            known for known in documents if len(documents) == 1 or name.startswith(known.removesuffix(".gz"))
+        ]
         if not owners:
             raise PgmError(f"{name} is named after none of the models that came with it. Open it on its own.")
         model = documents[owners[0]].model

@@ -8,7 +8,17 @@ from pgm_engine import PgmError
 from webapp.commands import arranging, clipboard, connections, evidence, nodes, states, tables, undo, viewing
 from webapp.commands.state import Command, State
 
-__all__ = ["arranging", "clipboard", "connections", "evidence", "nodes", "states", "tables", "undo", "viewing"]
+__all__ = [
+    "arranging",
+    "clipboard",
+    "connections",
+    "evidence",
+    "nodes",
+    "states",
+    "tables",
+    "undo",
+    "viewing",
+]
 
 _BY_NAME = {command.__name__: command for command in Command.__subclasses__()}
 

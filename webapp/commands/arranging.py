@@ -39,7 +39,9 @@ class Nudge(Command, frozen=True):
 
     def apply(self, state: State) -> State:
         starts = {part.key: part.position or (0, 0) for part in _movable(state)}
-        return _placed(state, "Move", {key: (x + self.by[0], y + self.by[1]) for key, (x, y) in starts.items()})
+        return _placed(
+            state, "Move", {key: (x + self.by[0], y + self.by[1]) for key, (x, y) in starts.items()}
+        )
 
 
 class AutoLayout(Command, frozen=True):
@@ -78,7 +80,9 @@ class Align(Command, frozen=True):
         spans = _spans(state, self.axis, fewest=2)
         edges = [centre + self.side * length / 2 for centre, length, _ in spans]
         line = {-1: min(edges), 0: (min(edges) + max(edges)) / 2, 1: max(edges)}[self.side]
-        positions = {part.key: _at(part, self.axis, line - self.side * length / 2) for _, length, part in spans}
+        positions = {
+            part.key: _at(part, self.axis, line - self.side * length / 2) for _, length, part in spans
+        }
         return _placed(state, "Align", positions)
 
 

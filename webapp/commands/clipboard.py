@@ -1,4 +1,4 @@
-"""Copying subgraphs with their tables. The clipboard belongs to the workspace, so it spans models and tabs."""
+"""Copying subgraphs with their tables. The clipboard is the workspace's, so it spans models and tabs."""
 
 from dataclasses import replace
 
@@ -34,7 +34,9 @@ def _with_copy(state: State, label: str, part: Network, near: Point | None) -> S
     size = max(xs) - min(xs) + 40, max(ys) - min(ys) + 40
     ((x, y),) = free_spots([(near or centre, size)], _boxes(state.model))
     model = merged(state.model, part, (x - centre[0], y - centre[1]))
-    added = [p.key for parts in (model.variables, model.notes) for p in parts if p.key not in state.document.parts]
+    added = [
+        p.key for parts in (model.variables, model.notes) for p in parts if p.key not in state.document.parts
+    ]
     return state.edited(label, model).selecting(added).revealing("selection")
 
 

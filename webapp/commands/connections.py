@@ -34,7 +34,9 @@ class Connect(Command, frozen=True):
     target: str
 
     def apply(self, state: State) -> State:
-        return _connected(state, [(state.document.variable(self.source).name, state.document.variable(self.target).name)])
+        return _connected(
+            state, [(state.document.variable(self.source).name, state.document.variable(self.target).name)]
+        )
 
 
 class ConnectNamed(Command, frozen=True):
@@ -124,13 +126,17 @@ class Delete(Command, frozen=True):
             if doomed.factors and not names:
                 raise PgmError("Each node of a Bayesian network has one table. Delete the node or an arc.")
         elif (warning := _splitting(model, edges)) and not self.confirmed:
-            return state.telling(warning, offer=Offer("Delete and split", Delete(doomed.keys, confirmed=True)))
+            return state.telling(
+                warning, offer=Offer("Delete and split", Delete(doomed.keys, confirmed=True))
+            )
         else:
             model = replace(model, factors=[f for f in model.factors if f.key not in doomed.keys])
         for source, target in edges:
             model = disconnect(model, source, target)
         notes = [note for note in model.notes if note.key not in doomed.keys]
-        return state.edited(f"Delete {_described(doomed)}", remove_variables(replace(model, notes=notes), names))
+        return state.edited(
+            f"Delete {_described(doomed)}", remove_variables(replace(model, notes=notes), names)
+        )
 
 
 def _splitting(model: Network, edges: list[tuple[str, str]]) -> str:

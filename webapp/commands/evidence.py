@@ -43,7 +43,9 @@ class Retract(Command, frozen=True):
 
     def apply(self, state: State) -> State:
         findings = state.document.findings
-        kept = {key: value for key, value in findings.items() if self.keys is not None and key not in self.keys}
+        kept = {
+            key: value for key, value in findings.items() if self.keys is not None and key not in self.keys
+        }
         return state.changed("Retract evidence", replace(state.document, findings=kept))
 
 

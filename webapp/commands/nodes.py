@@ -68,7 +68,9 @@ class Rename(Command, frozen=True):
     def apply(self, state: State) -> State:
         text, history = self.value.strip(), state.history
         if isinstance(note := state.document.parts.get(self.key), Note):
-            notes = [replace(n, text=text) if n is note else n for n in state.model.notes if text or n is not note]
+            notes = [
+                replace(n, text=text) if n is note else n for n in state.model.notes if text or n is not note
+            ]
             model, label, added = replace(state.model, notes=notes), "Edit a note", "Add a note"
         else:
             old = state.document.variable(self.key).name
@@ -86,7 +88,9 @@ class Describe(Command, frozen=True):
     keys: tuple[str, ...] | None = None
 
     def apply(self, state: State) -> State:
-        variables = state.selection.variables if self.keys is None else map(state.document.variable, self.keys)
+        variables = (
+            state.selection.variables if self.keys is None else map(state.document.variable, self.keys)
+        )
         changes: dict[str, Any] = {self.field: self.value.strip()}
         model = with_variables(state.model, [replace(variable, **changes) for variable in variables])
         return state.edited(f"Change a {self.field.replace('color', 'colour')}", model)

@@ -35,9 +35,9 @@ class State:
     """`author` is the tab that sends the commands. The last three fields are effects, for the dispatcher."""
 
     history: History
-    tab: Tab = Tab()
-    author: str = ""
-    read_clipboard: Callable[[], str] = str
+    tab: Tab
+    author: str
+    read_clipboard: Callable[[], str]
     copied: str | None = None
     notices: tuple[Notice, ...] = ()
     reveal: Literal["", "selection", "all"] = ""
@@ -75,7 +75,9 @@ class State:
     def selecting(self, keys: Iterable[str]) -> "State":
         return self.showing(selection=tuple(keys))
 
-    def telling(self, text: str, level: Literal["info", "error"] = "info", offer: Offer | None = None) -> "State":
+    def telling(
+        self, text: str, level: Literal["info", "error"] = "info", offer: Offer | None = None
+    ) -> "State":
         return replace(self, notices=(*self.notices, Notice(text, level, offer)))
 
     def revealing(self, what: Literal["selection", "all"]) -> "State":

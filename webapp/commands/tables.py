@@ -22,7 +22,9 @@ class TableRef(Struct, frozen=True):
         """The table, as long as its rows and columns still mean what they did. Renames do not matter."""
         factor = document.factor(self.key)
         now = table_ref(document, factor)
-        same_rows = (now.kind == "noisy-max") == (self.kind == "noisy-max") and len(now.axes) == len(self.axes)
+        same_rows = (now.kind == "noisy-max") == (self.kind == "noisy-max") and len(now.axes) == len(
+            self.axes
+        )
         if not same_rows or not all(map(_same_axis, self.axes, now.axes)):
             title = factor_title(document.model, factor)
             raise PgmError(f"The rows or columns of {title} changed meanwhile. Enter that again.")
@@ -31,7 +33,9 @@ class TableRef(Struct, frozen=True):
 
 def table_ref(document: Document, factor: Factor) -> TableRef:
     variables = map(document.model.variable, factor.scope)
-    return TableRef(factor.key, cells.definition_kind(factor), tuple((v.key, tuple(v.states)) for v in variables))
+    return TableRef(
+        factor.key, cells.definition_kind(factor), tuple((v.key, tuple(v.states)) for v in variables)
+    )
 
 
 def _same_axis(seen: tuple[str, tuple[str, ...]], now: tuple[str, tuple[str, ...]]) -> bool:
@@ -87,10 +91,14 @@ class SetCells(Command, frozen=True):
                 raise PgmError(f"{place}it has {counted(len(line), 'cell')}, but line 1 has {len(lines[0])}.")
             blank = [text in ("", "=") for text in line]
             if sum(blank) > conditional:
-                raise PgmError(f"{place}{'Only one cell of a row' if conditional else 'No cell'} can be empty.")
+                raise PgmError(
+                    f"{place}{'Only one cell of a row' if conditional else 'No cell'} can be empty."
+                )
             try:
                 pairs = zip(line, blank, strict=True)
-                block.append([None if empty else typed_numbers.number(text, conditional) for text, empty in pairs])
+                block.append(
+                    [None if empty else typed_numbers.number(text, conditional) for text, empty in pairs]
+                )
             except PgmError as error:
                 raise PgmError(f"{place}{error}") from error
         return block
@@ -118,7 +126,9 @@ class Define(Command, frozen=True):
 
     def apply(self, state: State) -> State:
         model = state.directed_model
-        variables = state.selection.variables if self.keys is None else map(state.document.variable, self.keys)
+        variables = (
+            state.selection.variables if self.keys is None else map(state.document.variable, self.keys)
+        )
         tables = [cells.define(model, variable.name, self.value) for variable in variables]
         return state.edited("Change a definition", with_factors(model, tables))
 
@@ -132,4 +142,6 @@ class SetSpecialState(Command, frozen=True):
 
     def apply(self, state: State) -> State:
         name, member = (state.document.variable(key).name for key in (self.key, self.member))
-        return _with_table(state, "Edit", cells.set_special_state(state.directed_model, name, member, self.value))
+        return _with_table(
+            state, "Edit", cells.set_special_state(state.directed_model, name, member, self.value)
+        )

@@ -20,7 +20,9 @@ class Select(Command, frozen=True):
 
 class SelectAll(Command, frozen=True):
     def apply(self, state: State) -> State:
-        return state.selecting(part.key for parts in (state.model.variables, state.model.notes) for part in parts)
+        return state.selecting(
+            part.key for parts in (state.model.variables, state.model.notes) for part in parts
+        )
 
 
 class SelectNext(Command, frozen=True):
@@ -53,7 +55,9 @@ class Find(Command, frozen=True):
             texts = [text.casefold() for text in (variable.name, variable.label)]
             if any(wanted in text for text in texts):
                 starts = any(text.startswith(wanted) for text in texts)
-                ranked.append((variable.name != self.value, wanted not in texts, not starts, index, variable.key))
+                ranked.append(
+                    (variable.name != self.value, wanted not in texts, not starts, index, variable.key)
+                )
         if not ranked:
             raise PgmError(f'No node has "{self.value}" in its name or label.')
         keys, held = [match[-1] for match in sorted(ranked)], state.selection.keys

@@ -67,8 +67,21 @@ def _layout(labels: list[str], theme: Theme) -> dict[str, Any]:
         "margin": {"l": 8, "r": 60, "t": 26, "b": 22},
         "bargap": 0.22,
         "showlegend": True,
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False},
-        "xaxis": {"range": [0, 1], "dtick": 0.25, "fixedrange": True, "gridcolor": theme.track, "zeroline": False},
+        "legend": {
+            "orientation": "h",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
+        "xaxis": {
+            "range": [0, 1],
+            "dtick": 0.25,
+            "fixedrange": True,
+            "gridcolor": theme.track,
+            "zeroline": False,
+        },
         "yaxis": {
             "tickvals": list(range(len(labels))),
             "ticktext": ticks,

@@ -36,7 +36,11 @@ def render(context: Context) -> Content | None:
     if variable := context.variable:
         keys = (variable.key,)
         texts = [
-            text_field("Label", variable.label, Describe("label", "", keys), "Shown in place of the name", "stacked"),
-            long_field("Description", variable.description, Describe("description", "", keys), look="stacked"),
+            text_field(
+                "Label", variable.label, Describe("label", "", keys), "Shown in place of the name", "stacked"
+            ),
+            long_field(
+                "Description", variable.description, Describe("description", "", keys), look="stacked"
+            ),
         ]
     return [section("Appearance", row(*swatches, look="swatches"), *texts)]

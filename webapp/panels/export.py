@@ -29,10 +29,18 @@ def render(context: Context) -> Content:
         for format in FORMATS
         if format.writable and (context.is_directed or not format.directed_only)
     }
-    model = row(choice("Format", formats, "native", "format", "bare grow"), button("Download", ModelFile(), "download", "primary"))
+    model = row(
+        choice("Format", formats, "native", "format", "bare grow"),
+        button("Download", ModelFile(), "download", "primary"),
+    )
     figures = [button(label, figure, "download", "outlined") for label, figure in _FIGURES.items()]
     return [
         section("Picture of this view", html.Form([row(*options, look="even"), row(*figures, look="even")])),
         section("Model", html.Form(model)),
-        section("Numbers", row(*(button(label, numbers, look="outlined") for label, numbers in _NUMBERS.items()), look="even")),
+        section(
+            "Numbers",
+            row(
+                *(button(label, numbers, look="outlined") for label, numbers in _NUMBERS.items()), look="even"
+            ),
+        ),
     ]

@@ -6,7 +6,7 @@ from dash import html
 
 from webapp.context import Context
 from webapp.shortcuts import SHORTCUTS, TABLE_KEYS
-from webapp.widgets import Content, row, section
+from webapp.widgets import Content, Piece, row, section
 
 
 def render(_: Context) -> Content:
@@ -15,5 +15,11 @@ def render(_: Context) -> Content:
     return [html.Div([_group(title, keys) for title, keys in groups.items()], className="columns")]
 
 
-def _group(title: str, keys: Mapping[str, str]) -> object:
-    return section(title, *(row(html.Span(label, className="grow"), *map(html.Kbd, hint.split())) for label, hint in keys.items()))
+def _group(title: str, keys: Mapping[str, str]) -> Piece:
+    return section(
+        title,
+        *(
+            row(html.Span(label, className="grow"), *map(html.Kbd, hint.split()))
+            for label, hint in keys.items()
+        ),
+    )

@@ -8,7 +8,7 @@ from pgm_engine.drawing.wording import counted
 from webapp.commands.nodes import DescribeModel
 from webapp.context import Context
 from webapp.storage.library import Listing
-from webapp.widgets import Content, attributes, button, icon_button, remark, row, section, text_field
+from webapp.widgets import Content, Piece, attributes, button, icon_button, remark, row, section, text_field
 from webapp.workspace import Manage, NewModel
 
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60}
@@ -32,12 +32,15 @@ def render(context: Context) -> Content:
 
 def _ago(moment: float) -> str:
     seconds = time.time() - moment
-    past = (f"{counted(int(seconds // length), unit)} ago" for unit, length in _UNITS.items() if seconds >= length)
+    past = (
+        f"{counted(int(seconds // length), unit)} ago" for unit, length in _UNITS.items() if seconds >= length
+    )
     return next(past, "just now")
 
 
-def _live(listing: Listing, current: str) -> object:
-    about = f"{'Bayesian' if listing.directed else 'Markov'} · {counted(listing.size, 'node')} · {_ago(listing.changed)}"
+def _live(listing: Listing, current: str) -> Piece:
+    kind = "Bayesian" if listing.directed else "Markov"
+    about = f"{kind} · {counted(listing.size, 'node')} · {_ago(listing.changed)}"
     return html.Div(
         [
             text_field("Name", listing.name, DescribeModel("name", ""), look="bare quiet"),
@@ -52,7 +55,7 @@ def _live(listing: Listing, current: str) -> object:
     )
 
 
-def _deleted(listing: Listing) -> object:
+def _deleted(listing: Listing) -> Piece:
     warning = attributes(data_confirm=f"Erase “{listing.name}” for good? This cannot be undone.")
     return row(
         remark(listing.name, look="plain"),

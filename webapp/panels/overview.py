@@ -7,7 +7,7 @@ from webapp.commands.evidence import Retract
 from webapp.commands.nodes import DescribeModel
 from webapp.commands.viewing import Select, ShowDialog
 from webapp.context import Context
-from webapp.widgets import Content, button, icon_button, long_field, remark, row, section
+from webapp.widgets import Content, Piece, button, icon_button, long_field, remark, row, section
 from webapp.workspace import NewModel
 
 _MOST_FINDINGS = 100
@@ -29,16 +29,23 @@ def render(context: Context) -> Content | None:
     if context.selection.keys:
         return None
     model = context.model
-    size = f"{counted(len(model.variables), 'node')} · {counted(len(model.edges), 'arc' if context.is_directed else 'edge')}"
+    edges = counted(len(model.edges), "arc" if context.is_directed else "edge")
+    size = f"{counted(len(model.variables), 'node')} · {edges}"
     gestures = [html.Li([html.B(gesture), f" {effect}"]) for gesture, effect in _GESTURES.items()]
     return [
         section(
             "Bayesian network" if context.is_directed else "Markov network",
-            long_field("About this model", model.description, DescribeModel("description", ""), "What is it about?"),
+            long_field(
+                "About this model", model.description, DescribeModel("description", ""), "What is it about?"
+            ),
             aside=html.Span(size),
         ),
         _evidence(context),
-        section("How to", html.Ul(gestures, className="gestures"), aside=button("All shortcuts", ShowDialog("shortcuts"), look="link")),
+        section(
+            "How to",
+            html.Ul(gestures, className="gestures"),
+            aside=button("All shortcuts", ShowDialog("shortcuts"), look="link"),
+        ),
         section(
             "Start your own",
             row(
@@ -51,7 +58,7 @@ def render(context: Context) -> Content | None:
     ]
 
 
-def _evidence(context: Context) -> object:
+def _evidence(context: Context) -> Piece:
     findings = list(context.document.findings.items())
     rows = []
     for key, state in findings[:_MOST_FINDINGS]:
@@ -65,4 +72,7 @@ def _evidence(context: Context) -> object:
 def empty_canvas(context: Context) -> Content | None:
     if context.model.variables or context.model.notes:
         return None
-    return [html.H2("Double-click to add a node"), html.P("Then drag from its rim to another node to connect them.")]
+    return [
+        html.H2("Double-click to add a node"),
+        html.P("Then drag from its rim to another node to connect them."),
+    ]

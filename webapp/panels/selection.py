@@ -9,7 +9,7 @@ from webapp.commands.connections import AddFactor, ConnectSelected, Delete, Reve
 from webapp.commands.nodes import Rename
 from webapp.commands.tables import Define
 from webapp.context import Context
-from webapp.widgets import Content, button, icon_button, long_field, remark, row, section, text_field
+from webapp.widgets import Content, Piece, button, icon_button, long_field, remark, row, section, text_field
 
 _ARRANGEMENTS = {
     "align-left": ("Align left edges", Align("x", -1)),
@@ -37,7 +37,10 @@ def render(context: Context) -> Content | None:
         (note,) = selection.notes
         return [section("Note", long_field("Text", note.text, Rename(note.key, "")), aside=delete)]
     if selection.cliques:
-        return [row(html.H1("Clique"), look="headline"), section("Variables", remark(", ".join(selection.names)))]
+        return [
+            row(html.H1("Clique"), look="headline"),
+            section("Variables", remark(", ".join(selection.names))),
+        ]
     if selection.factors:
         title = html.H1(factor_title(context.model, selection.factors[0]))
         return [row(title, None if context.is_directed else delete, look="headline")]
@@ -46,7 +49,7 @@ def render(context: Context) -> Content | None:
     return [row(html.H1(ends), reverse, delete, look="headline")]
 
 
-def _several(context: Context, delete: object) -> Content:
+def _several(context: Context, delete: Piece) -> Content:
     selection = context.selection
     kinds = {"node": selection.variables, "edge": selection.edges, "factor": selection.factors}
     kinds |= {"note": selection.notes, "clique": selection.cliques}
@@ -55,9 +58,13 @@ def _several(context: Context, delete: object) -> Content:
     if len(selection.variables) + len(selection.notes) < 2:
         return [headline]
     if context.is_directed:
-        join = button("Make noisy-OR", Define("noisy-max"), look="outlined", title="Noisy-MAX for more states")
+        join = button(
+            "Make noisy-OR", Define("noisy-max"), look="outlined", title="Noisy-MAX for more states"
+        )
     else:
-        join = button("Add a factor", AddFactor(), look="outlined", title="One factor over all selected nodes")
+        join = button(
+            "Add a factor", AddFactor(), look="outlined", title="One factor over all selected nodes"
+        )
     chain = button("Connect", ConnectSelected(), look="outlined", title="In a chain, in the order picked")
     arrange = [icon_button(icon, label, command) for icon, (label, command) in _ARRANGEMENTS.items()]
     return [

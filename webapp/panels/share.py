@@ -22,6 +22,11 @@ def render(context: Context) -> Content:
     return [
         remark(_ABOUT),
         row(link, button("Copy", "copyLink", "copy", "primary")),
-        None if share.is_current else remark("You have changed the model since. The link gives the older version."),
-        row(None if share.is_current else update, button("Revoke the link", Manage("revoke", context.model_id), look="outlined")),
+        None
+        if share.is_current
+        else remark("You have changed the model since. The link gives the older version."),
+        row(
+            None if share.is_current else update,
+            button("Revoke the link", Manage("revoke", context.model_id), look="outlined"),
+        ),
     ]

@@ -6,7 +6,7 @@ from pgm_engine import Variable
 from webapp.commands.evidence import Observe
 from webapp.commands.states import AddState, MoveState, RemoveState, RenameState
 from webapp.context import Context
-from webapp.widgets import Content, attributes, icon_button, remark, row, section, text_field, toggle
+from webapp.widgets import Content, Piece, attributes, icon_button, remark, row, section, text_field, toggle
 
 _MOST_STATES = 200
 
@@ -21,11 +21,13 @@ def render(context: Context) -> Content | None:
     return [section("States", html.Div(rows, className="states"), more, add)]
 
 
-def _state(variable: Variable, index: int, observed: str | None) -> object:
+def _state(variable: Variable, index: int, observed: str | None) -> Piece:
     key, state, last = variable.key, variable.states[index], len(variable.states) - 1
     label = f"Observe {state}"
     return row(
-        toggle(None, state == observed, Observe(key, state), "radio", title=label, **attributes(aria_label=label)),
+        toggle(
+            None, state == observed, Observe(key, state), "radio", title=label, **attributes(aria_label=label)
+        ),
         text_field(f"State {index + 1}", state, RenameState(key, state, ""), look="bare quiet"),
         icon_button("up", f"Move {state} up", MoveState(key, state, -1), disabled=index == 0),
         icon_button("down", f"Move {state} down", MoveState(key, state, 1), disabled=index == last),

@@ -6,12 +6,14 @@ from pgm_engine.drawing.wording import caveats, counted, weight_text
 from webapp.commands.evidence import Retract
 from webapp.context import Context
 from webapp.solver import is_compiled
-from webapp.widgets import Content, button
+from webapp.widgets import Content, Piece, button
 
 
 def render(context: Context) -> Content:
     answer, findings = context.answer, len(context.document.findings)
-    pill = [html.Span(_weight(context), id="weight", role="status", className="" if answer.has_bars else "busy")]
+    pill: list[Piece] = [
+        html.Span(_weight(context), id="weight", role="status", className="" if answer.has_bars else "busy")
+    ]
     if findings:
         pill.append(button(f"Clear {counted(findings, 'finding')}", Retract(), look="link"))
     warnings = [html.P(text, className="banner") for text in caveats(context.model, context.results)]

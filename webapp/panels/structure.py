@@ -10,7 +10,7 @@ from pgm_engine.drawing.keys import compound_key
 from pgm_engine.drawing.wording import counted, listed
 from webapp.commands.viewing import Select, SetView
 from webapp.context import Context
-from webapp.widgets import Content, remark, section, toggle
+from webapp.widgets import Content, Piece, remark, section, toggle
 
 _MOST_LISTED = 50
 
@@ -19,7 +19,9 @@ def render(context: Context) -> Content:
     model, view, results = context.model, context.tab.view, context.results
     tree, cliques = results.junction_tree, results.maximal_cliques
     if not model.variables or tree is None or cliques is None:
-        return [section("Structure", remark("Working it out…" if model.variables else "Add some nodes first."))]
+        return [
+            section("Structure", remark("Working it out…" if model.variables else "Add some nodes first."))
+        ]
     graph = "moral graph" if context.is_directed else "graph as drawn"
     fill = _pairs(tree.fill_edges, f"None: the {graph} is triangulated already.")
     cut = "" if cliques.complete else "There are more, but the list is cut at "
@@ -34,7 +36,10 @@ def render(context: Context) -> Content:
         section("Fill-in edges", fill, aside=_switch("fill_edges", view.fill_edges, True, False)),
         section(
             "Junction tree",
-            remark(f"{counted(len(tree.cliques), 'clique')} with {counted(tree.cells, 'cell')} in all. ", "They are the maximal cliques of the triangulated graph."),
+            remark(
+                f"{counted(len(tree.cliques), 'clique')} with {counted(tree.cells, 'cell')} in all. ",
+                "They are the maximal cliques of the triangulated graph.",
+            ),
             *_cliques(context, tree.cliques),
             aside=_switch("kind", view.kind, "junction-tree", "network"),
         ),
@@ -45,15 +50,19 @@ def render(context: Context) -> Content:
     ]
 
 
-def _switch(setting: str, now: object, on: object, off: object) -> object:
+def _switch(setting: str, now: object, on: object, off: object) -> Piece:
     return toggle("Show", now == on, SetView(setting, off if now == on else on), "switch")
 
 
-def _pairs(pairs: Sequence[tuple[str, str]], otherwise: str) -> object:
-    return remark(listed([f"{a} – {b}" for a, b in pairs], _MOST_LISTED), look="plain") if pairs else remark(otherwise)
+def _pairs(pairs: Sequence[tuple[str, str]], otherwise: str) -> Piece:
+    return (
+        remark(listed([f"{a} – {b}" for a, b in pairs], _MOST_LISTED), look="plain")
+        if pairs
+        else remark(otherwise)
+    )
 
 
-def _moral(context: Context, model: BayesianNetwork) -> object:
+def _moral(context: Context, model: BayesianNetwork) -> Piece:
     return section(
         "Moral edges",
         _pairs(list(marriages(model)), "None: parents that share a child are joined already."),
@@ -61,13 +70,16 @@ def _moral(context: Context, model: BayesianNetwork) -> object:
     )
 
 
-def _cliques(context: Context, cliques: Sequence[Sequence[str]]) -> list[object]:
+def _cliques(context: Context, cliques: Sequence[Sequence[str]]) -> list[Piece]:
     """The largest first."""
-    model, entries = context.model, list[object]()
+    model, entries = context.model, list[Piece]()
     sizes = {tuple(clique): prod(model.shape(clique)) for clique in cliques}
     for clique in sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_LISTED]:
         key = compound_key("clique", model, clique)
         is_on = key in context.selection.keys
         label = [html.Span(", ".join(clique)), html.Small(counted(sizes[clique], "cell"))]
         entries.append(toggle(label, is_on, Select(() if is_on else (key,), reveal=not is_on), "entry"))
-    return [*entries, remark(f"And {len(sizes) - len(entries):,} smaller or equal.") if len(sizes) > len(entries) else None]
+    return [
+        *entries,
+        remark(f"And {len(sizes) - len(entries):,} smaller or equal.") if len(sizes) > len(entries) else None,
+    ]

@@ -44,16 +44,34 @@ def view(context: Context) -> Content:
     overlays = [
         html.H3("Added edges"),
         *(
-            toggle(label, is_on, SetView(setting, not is_on), disabled=not is_graph or (is_on and not is_chosen))
+            toggle(
+                label, is_on, SetView(setting, not is_on), disabled=not is_graph or (is_on and not is_chosen)
+            )
             for label, setting, is_chosen, is_on in edges[not context.is_directed :]
         ),
         html.H3("Maximal cliques"),
         *(
-            toggle(label, shown.cliques == graph, SetView("cliques", "none" if shown.cliques == graph else graph), disabled=not is_graph)
+            toggle(
+                label,
+                shown.cliques == graph,
+                SetView("cliques", "none" if shown.cliques == graph else graph),
+                disabled=not is_graph,
+            )
             for graph, label in cliques.items()
         ),
         html.H3("Look"),
-        toggle("Compact nodes", shown.nodes == "circles", SetView("nodes", "bars" if shown.nodes == "circles" else "circles")),
-        toggle("Dark theme", shown.theme == "dark", SetView("theme", "light" if shown.theme == "dark" else "dark")),
+        toggle(
+            "Compact nodes",
+            shown.nodes == "circles",
+            SetView("nodes", "bars" if shown.nodes == "circles" else "circles"),
+        ),
+        toggle(
+            "Dark theme",
+            shown.theme == "dark",
+            SetView("theme", "light" if shown.theme == "dark" else "dark"),
+        ),
     ]
-    return [choice("View", views, shown.kind, SetView("kind", ""), "bare"), menu("Overlays", "layers", overlays)]
+    return [
+        choice("View", views, shown.kind, SetView("kind", ""), "bare"),
+        menu("Overlays", "layers", overlays),
+    ]

@@ -76,7 +76,9 @@ class Database:
         try:
             if not hasattr(self._local, "connection"):
                 connection = sqlite3.connect(self._path, isolation_level=None)
-                connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+                connection.executescript(
+                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON"
+                )
                 self._local.connection = connection
             yield self._local.connection
         except sqlite3.DatabaseError as error:

@@ -40,7 +40,7 @@ class Listing:
 class Receipt:
     """The last command of a tab that took effect. It is stored with that effect, so none lands twice.
 
-    `tab` is what the tab showed afterwards, in case the reply is lost: its next command may use the selection.
+    `tab` is what the tab showed afterwards, in case the reply is lost: later commands use its selection.
     """
 
     author: str
@@ -82,7 +82,9 @@ def _write_parts(
 ) -> None:
     rows = [(model_id, key, parts.encoded(part), revision, author) for key, part in change.written.items()]
     connection.executemany("INSERT OR REPLACE INTO parts VALUES (?, ?, ?, ?, ?)", rows)
-    connection.executemany("DELETE FROM parts WHERE model = ? AND id = ?", [(model_id, k) for k in change.removed])
+    connection.executemany(
+        "DELETE FROM parts WHERE model = ? AND id = ?", [(model_id, k) for k in change.removed]
+    )
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,9 @@ class Library:
     def listings(self) -> list[Listing]:
         """The last changed first, deleted ones included."""
         query = "SELECT id, name, directed, size, changed, deleted FROM models WHERE workspace = ?"
-        return [Listing(*row) for row in self.database.rows(f"{query} ORDER BY changed DESC", [self.workspace])]
+        return [
+            Listing(*row) for row in self.database.rows(f"{query} ORDER BY changed DESC", [self.workspace])
+        ]
 
     def revision(self, model_id: str) -> int:
         """Raises NoSuchModel unless the model is this workspace's and not deleted."""
@@ -126,7 +130,9 @@ class Library:
                 raise OutOfDate
             _write_parts(connection, model_id, change, revision + 1, receipt.author)
             query = "INSERT OR REPLACE INTO receipts VALUES (?, ?, ?, ?)"
-            connection.execute(query, (model_id, receipt.author, receipt.number, msgspec.json.encode(receipt.tab)))
+            connection.execute(
+                query, (model_id, receipt.author, receipt.number, msgspec.json.encode(receipt.tab))
+            )
 
     def receipt(self, model_id: str, author: str) -> Receipt | None:
         query = "SELECT number, tab FROM receipts JOIN models ON model = id WHERE id = ? AND workspace = ?"
@@ -145,7 +151,9 @@ class Library:
     def set_deleted(self, model_id: str, deleted: bool) -> None:
         with self.database.transaction() as connection:
             query = "UPDATE models SET deleted = ? WHERE id = ? AND workspace = ?"
-            if not connection.execute(query, (time.time() if deleted else None, model_id, self.workspace)).rowcount:
+            if not connection.execute(
+                query, (time.time() if deleted else None, model_id, self.workspace)
+            ).rowcount:
                 raise NoSuchModel
 
     def purge(self, model_id: str) -> None:

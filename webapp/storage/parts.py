@@ -36,7 +36,9 @@ def _parts(document: Document) -> dict[str, Part]:
     model = document.model
     return {
         "about": About(isinstance(model, BayesianNetwork), model.name, model.description),
-        "order": Order(*([part.key for part in parts] for parts in (model.variables, model.factors, model.notes))),
+        "order": Order(
+            *([part.key for part in parts] for parts in (model.variables, model.factors, model.notes))
+        ),
         "findings": list(document.findings.items()),
         **document.parts,
     }
