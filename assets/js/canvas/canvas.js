@@ -38,7 +38,7 @@ export class Canvas {
   show({ scene: change, tab, reveal, is_pending }) {
     if (change) this.#apply(change);
     if (!this.session.outbox.waiting.length) {
-      if (this.cy.nodes(":grabbed").empty()) for (const key of this.scene.settle()) this.#syncNode(key);
+      if (this.cy.nodes(":grabbed").empty()) { for (const key of this.scene.settle()) this.#syncNode(key); }
       this.selection.show(tab.selection);
     }
     this.#wantsFit ||= reveal === "all";
@@ -58,9 +58,14 @@ export class Canvas {
     }
     this.scene.apply(change);
     const [nodes, links] = [Object.keys(change.keyed.nodes), Object.keys(change.keyed.links)];
-    const gone = [...nodes, ...links].filter((key) => !this.scene.nodes.has(key) && !this.scene.links.has(key));
-    if (gone.length) this.cy.collection(gone.flatMap((key) => this.cy.getElementById(key).toArray())).remove();
-    const added = [...nodes.map((key) => this.#syncNode(key)), ...links.map((key) => this.#syncLink(key))].filter(Boolean);
+    const gone = [...nodes, ...links].filter((key) =>
+      !this.scene.nodes.has(key) && !this.scene.links.has(key)
+    );
+    if (gone.length) {
+      this.cy.collection(gone.flatMap((key) => this.cy.getElementById(key).toArray())).remove();
+    }
+    const added = [...nodes.map((key) => this.#syncNode(key)), ...links.map((key) => this.#syncLink(key))]
+      .filter(Boolean);
     if (added.length) this.cy.add(added);
     if (change.whole.legend) showLegend(this.scene.legend);
   }

@@ -6,7 +6,9 @@ import { drawMarks } from "./marks.js";
 const [WIDTH, HEIGHT] = [28, 16];
 
 export function showLegend(entries) {
-  byId("legend").replaceChildren(...entries.map(({ text, sample }) => element("li", {}, painted(sample), text)));
+  byId("legend").replaceChildren(
+    ...entries.map(({ text, sample }) => element("li", {}, painted(sample), text)),
+  );
 }
 
 function painted(marks) {

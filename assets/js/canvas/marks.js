@@ -72,5 +72,13 @@ function strokePath(context, color, width, dashed) {
 /** A node's outline as a box, grown on every side. */
 export function outlineBox({ x, y, width, height, radius }, grown, style) {
   const [left, top] = [x - width / 2 - grown, y - height / 2 - grown];
-  return { type: "box", x: left, y: top, width: width + 2 * grown, height: height + 2 * grown, radius: radius + grown, ...style };
+  return {
+    type: "box",
+    x: left,
+    y: top,
+    width: width + 2 * grown,
+    height: height + 2 * grown,
+    radius: radius + grown,
+    ...style,
+  };
 }

@@ -9,8 +9,20 @@ const FIELD = { leastWidth: 136, height: 26 };
 export function addAndName(canvas, session, type, point, makeRoom = false) {
   const [key, position] = [newKey(), [Math.round(point.x), Math.round(point.y)]];
   const added = session.send({ type, key, position, ...(type === "AddNode" && { make_room: makeRoom }) });
-  const standIn = { ...point, kind: type === "AddNode" ? "variable" : "note", name: "", width: 0, height: 0, rows: [] };
-  const close = openField(canvas, key, standIn, (value) => session.send({ type: "Rename", key, value, is_new: true }));
+  const standIn = {
+    ...point,
+    kind: type === "AddNode" ? "variable" : "note",
+    name: "",
+    width: 0,
+    height: 0,
+    rows: [],
+  };
+  const close = openField(
+    canvas,
+    key,
+    standIn,
+    (value) => session.send({ type: "Rename", key, value, is_new: true }),
+  );
   added.then((isAccepted) => isAccepted || close(false));
 }
 
@@ -25,7 +37,11 @@ export async function rename(canvas, session, chosen = null) {
 function openField(canvas, key, first, commit) {
   const isNote = first.kind === "note";
   const label = isNote ? "Note" : "Name";
-  const field = element(isNote ? "textarea" : "input", { className: "in-place", value: first.name, spellcheck: isNote });
+  const field = element(isNote ? "textarea" : "input", {
+    className: "in-place",
+    value: first.name,
+    spellcheck: isNote,
+  });
   Object.assign(field, { ariaLabel: `${label} on the canvas`, placeholder: label });
   let isOpen = true;
   const follow = () => {

@@ -38,7 +38,10 @@ export function stateAt(node, point) {
   for (const { x, y, width, step, states } of node.rows) {
     const [left, index] = [node.x + x, Math.floor((point.y - node.y - y) / step)];
     if (point.x >= left && point.x <= left + width && index >= 0 && index < states.length) {
-      return { state: states[index], box: { x: left + 4, y: node.y + y + index * step, width: width - 8, height: step } };
+      return {
+        state: states[index],
+        box: { x: left + 4, y: node.y + y + index * step, width: width - 8, height: step },
+      };
     }
   }
   return null;

@@ -18,7 +18,9 @@ export class Painter {
     this.canvas = canvas;
     canvas.cy.container().after(this.#surface);
     canvas.cy.on("viewport resize select unselect", () => this.repaint());
-    for (const weight of ["", "bold"]) document.fonts.load(`${weight} 12px Roboto`).then(() => this.repaint());
+    for (const weight of ["", "bold"]) {
+      document.fonts.load(`${weight} 12px Roboto`).then(() => this.repaint());
+    }
   }
 
   repaint() {
@@ -66,7 +68,12 @@ export class Painter {
     const [source, target] = [scene.shown(link.source), scene.shown(link.target)];
     const reach = Math.abs(link.bend) + OVERHANG;
     const [x, y] = [(source.x + target.x) / 2, (source.y + target.y) / 2];
-    const span = { x, y, width: Math.abs(source.x - target.x) + reach, height: Math.abs(source.y - target.y) + reach };
+    const span = {
+      x,
+      y,
+      width: Math.abs(source.x - target.x) + reach,
+      height: Math.abs(source.y - target.y) + reach,
+    };
     return isInView(span, view) ? linkLine(link, source, target) : null;
   }
 
@@ -98,7 +105,9 @@ export class Painter {
     context.globalAlpha = 1;
     const opacity = isSelected ? 1 : this.#opacity(key);
     if (opacity < 1) drawMarks(context, [outlineBox(node, 0, { fill: scene.background })], view.zoom);
-    if (isSelected) drawMarks(context, [outlineBox(node, 2.5, { stroke: view.accent, stroke_width: 2 })], view.zoom);
+    if (isSelected) {
+      drawMarks(context, [outlineBox(node, 2.5, { stroke: view.accent, stroke_width: 2 })], view.zoom);
+    }
     context.globalAlpha = opacity;
     context.translate(node.x, node.y);
     for (const marks of [node.marks, scene.readouts.get(key), scene.accents.get(key)]) {

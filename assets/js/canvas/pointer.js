@@ -96,7 +96,9 @@ function watchDrags(canvas, session) {
     canvas.painter.repaint();
   });
   const dropped = (nodes) => {
-    const places = nodes.map((node) => [node.id(), [Math.round(node.position("x")), Math.round(node.position("y"))]]);
+    const places = nodes.map((
+      node,
+    ) => [node.id(), [Math.round(node.position("x")), Math.round(node.position("y"))]]);
     session.send({ type: "Move", positions: Object.fromEntries(places) });
   };
   canvas.cy.on("dragfree", "node", gathering(dropped));

@@ -96,5 +96,7 @@ function showGhost(canvas, source, event) {
     dashed: !to,
     arrow: byId("editor").dataset.model === "directed",
   };
-  canvas.painter.showGesture(to ? [line, outlineBox(to, 2.5, { stroke: line.color, stroke_width: 2 })] : [line]);
+  canvas.painter.showGesture(
+    to ? [line, outlineBox(to, 2.5, { stroke: line.color, stroke_width: 2 })] : [line],
+  );
 }

@@ -33,7 +33,9 @@ export class Viewport {
 
   fit() {
     const nodes = [...this.canvas.scene.nodes.values()];
-    this.cy.stop().viewport(nodes.length ? this.#framing(bounds(nodes), LARGEST_FIT) : { zoom: 1, pan: { x: 0, y: 0 } });
+    this.cy.stop().viewport(
+      nodes.length ? this.#framing(bounds(nodes), LARGEST_FIT) : { zoom: 1, pan: { x: 0, y: 0 } },
+    );
   }
 
   /** Fly to these nodes, unless they can be read where they are. */
@@ -44,13 +46,19 @@ export class Viewport {
     const isInside = box.x1 >= seen.x1 && box.x2 <= seen.x2 && box.y1 >= seen.y1 && box.y2 <= seen.y2;
     if (isInside && zoom >= READABLE_ZOOM) return;
     const duration = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : FLIGHT_MS;
-    this.cy.stop().animate(this.#framing(box, zoom < READABLE_ZOOM ? 1 : zoom), { duration, easing: "ease-out" });
+    this.cy.stop().animate(this.#framing(box, zoom < READABLE_ZOOM ? 1 : zoom), {
+      duration,
+      easing: "ease-out",
+    });
   }
 
   #framing({ x1, x2, y1, y2 }, largestZoom) {
     const [width, height] = [this.cy.width() - 2 * MARGIN.x, this.cy.height() - MARGIN.top - MARGIN.bottom];
     const zoom = Math.max(this.cy.minZoom(), Math.min(largestZoom, width / (x2 - x1), height / (y2 - y1)));
-    const pan = { x: MARGIN.x + (width - zoom * (x1 + x2)) / 2, y: MARGIN.top + (height - zoom * (y1 + y2)) / 2 };
+    const pan = {
+      x: MARGIN.x + (width - zoom * (x1 + x2)) / 2,
+      y: MARGIN.top + (height - zoom * (y1 + y2)) / 2,
+    };
     return { zoom, pan };
   }
 }

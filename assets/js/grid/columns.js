@@ -18,7 +18,12 @@ function widthFor(texts, least, most) {
 
 export function columnDefinitions(grid) {
   const { labels, heading, columns, sums } = grid.sheet;
-  const common = { sortable: false, suppressMovable: true, cellDataType: false, suppressHeaderKeyboardEvent: () => true };
+  const common = {
+    sortable: false,
+    suppressMovable: true,
+    cellDataType: false,
+    suppressHeaderKeyboardEvent: () => true,
+  };
   const labelColumns = labels.map((label, index) => ({ ...common, ...labelColumn(label, index) }));
   const isPinned = labelColumns.reduce((total, { width }) => total + width, 0) <= MOST_PINNED_PX;
   const children = columns.map((title, index) => ({ ...common, ...valueColumn(grid, title, index) }));
@@ -74,7 +79,8 @@ function sumColumn(grid) {
     resizable: false,
     cellClass: "sum",
     valueGetter: (row) => (sum(row) === undefined ? "" : String(Number(sum(row).toPrecision(10)))),
-    tooltipValueGetter: (row) => sum(row) !== undefined && `This row sums to ${sum(row)}. Click to scale it to 1.`,
+    tooltipValueGetter: (row) =>
+      sum(row) !== undefined && `This row sums to ${sum(row)}. Click to scale it to 1.`,
     cellClassRules: { unbalanced: (row) => sum(row) !== undefined },
   };
 }

@@ -9,7 +9,10 @@ export class Cursor {
 
   get range() {
     const [row, column] = [Math.min(this.row, this.#far.row), Math.min(this.column, this.#far.column)];
-    const [rows, columns] = [Math.abs(this.row - this.#far.row) + 1, Math.abs(this.column - this.#far.column) + 1];
+    const [rows, columns] = [
+      Math.abs(this.row - this.#far.row) + 1,
+      Math.abs(this.column - this.#far.column) + 1,
+    ];
     return { row, column, rows, columns };
   }
 
@@ -24,7 +27,8 @@ export class Cursor {
 
   covers(row, column) {
     const range = this.range;
-    return row >= range.row && row < range.row + range.rows && column >= range.column && column < range.column + range.columns;
+    return row >= range.row && row < range.row + range.rows && column >= range.column &&
+      column < range.column + range.columns;
   }
 
   goTo(row, column, extend = false) {

@@ -22,7 +22,12 @@ const MOVES = {
 };
 
 export class Entry {
-  input = element("input", { id: "cell-input", ariaLabel: "Table cell", autocomplete: "off", inputMode: "decimal" });
+  input = element("input", {
+    id: "cell-input",
+    ariaLabel: "Table cell",
+    autocomplete: "off",
+    inputMode: "decimal",
+  });
   #movesCaret = false;
 
   constructor(grid) {
@@ -123,7 +128,9 @@ export class Entry {
   #follow() {
     if (document.activeElement !== this.input) return;
     const cell = this.grid.slot.querySelector(".ag-cell.active")?.getBoundingClientRect();
-    if (cell) for (const side of ["left", "top", "width", "height"]) this.input.style[side] = `${cell[side]}px`;
+    if (cell) {
+      for (const side of ["left", "top", "width", "height"]) this.input.style[side] = `${cell[side]}px`;
+    }
     requestAnimationFrame(() => this.#follow());
   }
 }

@@ -32,7 +32,10 @@ export function watchGridPointer(grid) {
   document.addEventListener("mouseup", () => {
     isSelecting = false;
   });
-  slot.addEventListener("dblclick", ({ target }) => target.closest(".value") && !grid.sheet.is_choice && entry.amend());
+  slot.addEventListener(
+    "dblclick",
+    ({ target }) => target.closest(".value") && !grid.sheet.is_choice && entry.amend(),
+  );
 }
 
 function cellOf({ target }) {

@@ -70,5 +70,8 @@ function keptTab(model) {
 }
 
 function keepTab(model, tab) {
-  sessionStorage.setItem(`pgm-tab:${model}`, JSON.stringify({ ...tab, selection: tab.selection.slice(0, 1000) }));
+  sessionStorage.setItem(
+    `pgm-tab:${model}`,
+    JSON.stringify({ ...tab, selection: tab.selection.slice(0, 1000) }),
+  );
 }

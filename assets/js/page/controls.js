@@ -15,7 +15,9 @@ export function watchControls(editor) {
   });
   document.addEventListener("change", ({ target }) => {
     const field = target.closest("[data-command]");
-    if (field && (!field.matches(".search") || document.activeElement === target)) submit(editor, field, target);
+    if (field && (!field.matches(".search") || document.activeElement === target)) {
+      submit(editor, field, target);
+    }
   });
   document.addEventListener("keydown", (event) => keyInField(editor, event), true);
   document.addEventListener("submit", (event) => event.preventDefault());
@@ -36,7 +38,11 @@ async function submit({ session, panels }, field, input, extras = {}) {
   const isTransient = field.matches(".adding, .search");
   if (isTransient && !value.trim()) return;
   if (field.matches(".adding")) clear(input);
-  const accepted = await outboxFor(session, field).send({ ...JSON.parse(field.dataset.command), value, ...extras });
+  const accepted = await outboxFor(session, field).send({
+    ...JSON.parse(field.dataset.command),
+    value,
+    ...extras,
+  });
   if (accepted || isTransient) panels.refresh();
   else panels.resetFields();
 }

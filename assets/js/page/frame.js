@@ -19,14 +19,18 @@ export function showTab({ name, is_directed, tab }) {
 export function showSavedState({ waiting, failure }) {
   const edits = waiting.length ? `, ${waiting.length} waiting` : "";
   let [state, text] = waiting.length ? ["saving", "Saving…"] : ["saved", "Saved"];
-  if (failure) [state, text] = failure.status ? ["failed", `Not saved${edits}`] : ["offline", `Offline${edits}`];
+  if (failure) {
+    [state, text] = failure.status ? ["failed", `Not saved${edits}`] : ["offline", `Offline${edits}`];
+  }
   const saved = byId("saved");
   if (saved.textContent !== text) saved.textContent = text;
   saved.dataset.state = state;
   const reason = failure?.status ? failure.message : "The server cannot be reached.";
   const trouble = byId("trouble");
   trouble.hidden = !failure;
-  if (failure) trouble.textContent = `${reason} Your edits wait in this browser, and are sent as soon as they can be.`;
+  if (failure) {
+    trouble.textContent = `${reason} Your edits wait in this browser, and are sent as soon as they can be.`;
+  }
 }
 
 export function showDialog(name) {

@@ -30,6 +30,8 @@ export function keyName(event) {
   const { key = "", shiftKey, altKey } = event;
   const isSymbol = key.length === 1 && key.toLowerCase() === key.toUpperCase();
   if (altKey) return isSymbol && !/\d/.test(key) ? key : "";
-  const modifiers = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${shiftKey && !isSymbol ? "Shift+" : ""}`;
+  const modifiers = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${
+    shiftKey && !isSymbol ? "Shift+" : ""
+  }`;
   return modifiers + (key.length === 1 ? key.toUpperCase() : key);
 }

@@ -6,7 +6,10 @@ const MARGIN = 8;
 
 export function watchMenus() {
   document.addEventListener("pointerdown", ({ target }) => closeMenus(target), true);
-  document.addEventListener("click", ({ target }) => target.closest(".menu button:not(.toggle)") && closeMenus());
+  document.addEventListener(
+    "click",
+    ({ target }) => target.closest(".menu button:not(.toggle)") && closeMenus(),
+  );
   document.addEventListener("keydown", walk, true);
   byId("context-menu").addEventListener("contextmenu", (event) => event.preventDefault());
 }
@@ -39,7 +42,7 @@ function walk(event) {
   if (step) {
     const items = [...menu.querySelectorAll("button:not([hidden], :disabled)")];
     const index = items.indexOf(document.activeElement);
-    items.at(((index < 0 ? Math.min(step, 0) : index + step)) % items.length).focus();
+    items.at((index < 0 ? Math.min(step, 0) : index + step) % items.length).focus();
   } else {
     closeMenus();
     focusCanvas();

@@ -9,7 +9,10 @@ export function showNotice({ text, level = "info", offer = null }) {
   const close = element("button", { className: "icon close", ariaLabel: "Dismiss" });
   const notice = element("div", { className: `notice ${level}` }, element("p", {}, text), close);
   notice.role = level === "error" ? "alert" : "status";
-  notice.addEventListener("click", ({ target }) => target.matches("button") && setTimeout(() => notice.remove()));
+  notice.addEventListener(
+    "click",
+    ({ target }) => target.matches("button") && setTimeout(() => notice.remove()),
+  );
   [...tray.children].find((other) => other.firstChild.textContent === text)?.remove();
   if (tray.children.length >= MOST_NOTICES) tray.firstChild.remove();
   tray.append(notice);

@@ -44,7 +44,14 @@ export class Panels extends EventTarget {
     const outbox = this.session.outbox;
     if (!outbox?.stamp || outbox.waiting.length || outbox.failure) return; // The next reply asks again.
     const { model, tab } = outbox;
-    const data = { turn: ++this.#turn, model, tab, origin: location.origin, resets: this.#resets, is_idle: this.#isIdle };
+    const data = {
+      turn: ++this.#turn,
+      model,
+      tab,
+      origin: location.origin,
+      resets: this.#resets,
+      is_idle: this.#isIdle,
+    };
     window.dash_clientside.set_props("shown", { data });
   }
 }
