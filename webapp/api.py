@@ -13,7 +13,7 @@ from pgm_engine import PgmError, formats
 from webapp.access import current_library
 from webapp.desk import Desk
 from webapp.dispatch import Request, dispatch
-from webapp.exports import Download
+from webapp.exports import Download, Source
 from webapp.storage.database import StorageError
 from webapp.storage.library import NoSuchModel, OutOfDate
 from webapp.tab import Tab
@@ -37,8 +37,9 @@ class ActionRequest(Struct):
 
 class DownloadRequest(Struct):
     model: str
-    tab: Tab
     download: Download
+    author: str = ""
+    tab: Tab = Tab()
 
 
 def _body(kind: type[_Body]) -> _Body:
@@ -68,7 +69,7 @@ def routes(desk: Desk) -> Blueprint:
     @api.post("/download")
     def download() -> Response:
         wanted = _body(DownloadRequest)
-        file = wanted.download.file(desk.open(current_library(), wanted.model), wanted.tab)
+        file = wanted.download.file(Source(desk.open(current_library(), wanted.model), wanted.author, wanted.tab))
         about = {
             "name": re.sub(r'[\\/:*?"<>|]', "_", file.name),
             "notices": [n[:600] for n in file.notices[:8]],

@@ -8,6 +8,7 @@ from pgm_engine.drawing.theme import THEMES, Theme
 from pgm_engine.drawing.view import Results
 from webapp.document import Document
 from webapp.history import History
+from webapp.sight import Sight
 from webapp.solver import Answer
 from webapp.storage.library import Library
 from webapp.tab import Selection, Tab, selected
@@ -20,11 +21,18 @@ class Context:
     library: Library
     model_id: str
     history: History
-    answer: Answer
-    tab: Tab
+    sight: Sight
     origin: str
     is_owner: bool
     is_idle: bool
+
+    @property
+    def answer(self) -> Answer:
+        return self.sight.answer
+
+    @property
+    def tab(self) -> Tab:
+        return self.sight.tab
 
     @property
     def document(self) -> Document:

@@ -1,16 +1,23 @@
 """The models that are open now, kept in memory within a budget."""
 
 import threading
+import time
 from collections import OrderedDict
 from dataclasses import dataclass, field
+from functools import partial
 
 from webapp.history import History, started
+from webapp.jobs import Jobs
+from webapp.sight import Sight
+from webapp.studies import study_of
+from webapp.tab import Tab
 from webapp.screens import Screens
 from webapp.solver import Solver
 from webapp.storage.library import Library
 
 MAX_OPEN_MODELS = 200
 MAX_BYTES = 1_500_000_000
+_PRIOR_SECONDS = 0.004  # On a small model the rest of an answer is this close behind its bars.
 
 
 @dataclass
@@ -23,7 +30,25 @@ class OpenModel:
     lock: threading.Lock = field(default_factory=threading.Lock)
     solver: Solver = field(default_factory=Solver)
     screens: Screens = field(default_factory=Screens)
+    jobs: Jobs = field(default_factory=Jobs)
     nbytes: int = 0
+
+    def sight(self, author: str, tab: Tab, patience: float = 0, is_enough_with_bars: bool = False) -> Sight:
+        """Set going whatever the tab needs, and wait for it for at most `patience` seconds."""
+        deadline, study = time.monotonic() + patience, study_of(tab)
+        with self.lock:
+            wants_cliques = tab.view.cliques == "moral" or tab.page == "structure"
+            self.solver.ask(self.history.present.document, wants_cliques)
+        if is_enough_with_bars and study is None:
+            patience = _PRIOR_SECONDS if self.solver.answer(patience).has_bars else 0
+        answer = self.solver.answer(patience, whole=True)
+        if study is None:
+            self.jobs.cancel(author)
+        if study is None or not answer.is_complete:
+            return Sight(answer, tab, study)
+        subject = tab.page, study.subject(answer, tab)
+        job = self.jobs.job(author, subject, partial(study.compute, answer, tab))
+        return Sight(answer, tab, study, job.outcome(max(0, deadline - time.monotonic())))
 
 
 class Desk:

@@ -11,15 +11,13 @@ from webapp.commands import perform
 from webapp.commands.state import Notice, State
 from webapp.desk import Desk, OpenModel
 from webapp.document import Document
-from webapp.picture import wants_cliques
 from webapp.screens import SceneChange
-from webapp.solver import QUICK_SECONDS
 from webapp.storage.library import Library, Receipt
 from webapp.storage.parts import Difference, difference
 from webapp.tab import Tab
 
 _POLL_SECONDS = 0.04
-_PRIOR_SECONDS = 0.004
+_COMMAND_SECONDS = 0.2
 
 _log = logging.getLogger(__name__)
 
@@ -64,19 +62,18 @@ def dispatch(desk: Desk, library: Library, request: Request) -> Reply:
     with model.lock:
         state, refused = _applied(model, library, request)
         revision = model.revision
-        model.solver.ask(state.document, wants_cliques(state.tab))
     if request.commands:
-        answer = model.solver.answer(QUICK_SECONDS if model.solver.is_quick else 0)
-        answer = model.solver.answer(_PRIOR_SECONDS, whole=True) if answer.has_bars else answer
+        patience = _COMMAND_SECONDS if model.solver.is_quick else 0
+        sight = model.sight(request.author, state.tab, patience, is_enough_with_bars=True)
     else:
-        answer = model.solver.answer(_POLL_SECONDS, whole=True)
-    scene = model.screens.change(request.author, request.stamp, answer, state.tab)
+        sight = model.sight(request.author, state.tab, _POLL_SECONDS)
+    scene = model.screens.change(request.author, request.stamp, sight)
     desk.tidy(model)
     return Reply(
         revision,
         state.tab,
         scene,
-        not answer.is_complete,
+        not sight.is_complete,
         state.model.name,
         isinstance(state.model, BayesianNetwork),
         refused,

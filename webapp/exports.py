@@ -1,19 +1,19 @@
 """What a tab can download: the model, its picture, its tables and its marginals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from pgm_engine import PgmError, formats
+from pgm_engine import Network, PgmError, formats
 from pgm_engine.drawing.figure import figure
 from pgm_engine.drawing.table_places import with_tables
 from pgm_engine.drawing.view import NodeStyle
 from pgm_engine.formats.registry import format_named
 from pgm_engine.tabular import marginals_text, tables_text
 from webapp.desk import OpenModel
-from webapp.picture import picture, wants_cliques
+from webapp.sight import Sight
 from webapp.solver import Answer
 from webapp.tab import Tab
 
@@ -27,25 +27,34 @@ class File:
     notices: tuple[str, ...] = ()
 
 
-def _computed(model: OpenModel, tab: Tab) -> Answer:
-    with model.lock:
-        model.solver.ask(model.history.present.document, wants_cliques(tab))
-    answer = model.solver.answer(_PATIENCE_SECONDS, whole=True)
-    if not answer.is_complete:
-        raise PgmError("The marginals are still being computed. Export again when the bars are in.")
-    return answer
+@dataclass(frozen=True)
+class Source:
+    """The model and the tab that a download is made from."""
 
+    model: OpenModel
+    author: str
+    tab: Tab
 
-def _named(model: OpenModel, ending: str) -> str:
-    return f"{model.history.present.document.model.name[:100] or 'model'}{ending}"
+    @property
+    def network(self) -> Network:
+        return self.model.history.present.document.model
+
+    def sight(self) -> Sight:
+        sight = self.model.sight(self.author, self.tab, _PATIENCE_SECONDS)
+        if not sight.is_complete:
+            raise PgmError("The results are still being computed. Export again when they are in.")
+        return sight
+
+    def named(self, ending: str) -> str:
+        return f"{self.network.name[:100] or 'model'}{ending}"
 
 
 class ModelFile(Struct, frozen=True, tag=True):
     format: str = "native"
 
-    def file(self, model: OpenModel, tab: Tab) -> File:
-        exported = formats.write(model.history.present.document.model, self.format)
-        name = _named(model, format_named(self.format).extensions[0])
+    def file(self, source: Source) -> File:
+        exported = formats.write(source.network, self.format)
+        name = source.named(format_named(self.format).extensions[0])
         return File(name, exported.text.encode(), exported.notices)
 
 
@@ -59,27 +68,28 @@ class Figure(Struct, frozen=True, tag=True):
     transparent: bool = False
     scale: float = 2
 
-    def file(self, model: OpenModel, tab: Tab) -> File:
-        answer = _computed(model, tab)
+    def file(self, source: Source) -> File:
+        sight, tab = source.sight(), source.tab
+        answer = sight.answer
         view = msgspec.structs.replace(tab.view, nodes=self.nodes or tab.view.nodes)
         if answer.problem and view.nodes == "bars" and view.kind != "junction-tree":
             raise PgmError(f"There are no bars to export. {answer.problem}")
-        scene = picture(answer, msgspec.structs.replace(tab, view=view))
+        scene = replace(sight, tab=msgspec.structs.replace(tab, view=view)).scene()
         if self.tables:
             scene = with_tables(scene, answer.document.model)
         data = figure(scene, self.format, legend=self.legend, transparent=self.transparent, scale=self.scale)
-        return File(_named(model, ".tex" if self.format == "tikz" else f".{self.format}"), data)
+        return File(source.named(".tex" if self.format == "tikz" else f".{self.format}"), data)
 
 
 class Numbers(Struct, frozen=True, tag=True):
     what: Literal["tables", "marginals"]
     format: Literal["csv", "latex"]
 
-    def file(self, model: OpenModel, tab: Tab) -> File:
-        name = _named(model, f" {self.what}.{'csv' if self.format == 'csv' else 'tex'}")
+    def file(self, source: Source) -> File:
+        name = source.named(f" {self.what}.{'csv' if self.format == 'csv' else 'tex'}")
         if self.what == "tables":
-            return File(name, tables_text(model.history.present.document.model, self.format).encode())
-        answer = _computed(model, tab)
+            return File(name, tables_text(source.network, self.format).encode())
+        answer = source.sight().answer
         if answer.problem or answer.results.posterior is None:
             raise PgmError(f"There are no marginals to export. {answer.problem}")
         return File(

@@ -15,7 +15,8 @@ from pgm_engine.formats import MAX_FILE_BYTES
 from webapp.commands.arranging import AutoLayout
 from webapp.commands.viewing import Find, ShowDialog, ShowPage
 from webapp.exports import ModelFile
-from webapp.panels import DIALOGS, PAGES, PANELS
+from webapp.pages import PAGES
+from webapp.panels import DIALOGS, PANELS
 from webapp.shortcuts import all_shortcuts
 from webapp.widgets import attributes, button, icon_button, menu, text_field
 from webapp.workspace import NewModel, OpenExample
@@ -149,12 +150,9 @@ def _stage() -> Component:
 
 
 def _side_panel() -> Component:
-    tabs = [
-        button(title, ShowPage(page), look="tab", **attributes(data_page=page))
-        for page, title in PAGES.items()
-    ]
-    pages = [slot for page in PAGES for slot in _slots(page)]
-    return html.Aside([html.Div(id="splitter"), html.Nav(tabs), html.Div(pages, id="pages")], id="side")
+    places = ["above pages", *(page.name for page in PAGES), "below pages"]
+    pages = html.Div([slot for place in places for slot in _slots(place)], id="pages")
+    return html.Aside([html.Div(id="splitter"), html.Nav(_slots("tabs")), pages], id="side")
 
 
 def _dialog(name: str, title: str) -> Component:

@@ -12,8 +12,8 @@ from pgm_engine import PgmError
 from webapp.access import current_library, is_owner
 from webapp.context import Context
 from webapp.desk import Desk
-from webapp.panels import DIALOGS, PAGES, PANELS, Panel
-from webapp.picture import wants_cliques
+from webapp.pages import page_named
+from webapp.panels import DIALOGS, PANELS, Panel
 from webapp.tab import Tab
 
 
@@ -25,6 +25,7 @@ class Shown(Struct, frozen=True):
 
     turn: int
     model: str
+    author: str
     tab: Tab
     origin: str = ""
     resets: int = 0
@@ -55,16 +56,15 @@ def register(app: Dash, desk: Desk) -> None:
 def _context(desk: Desk, shown: Shown) -> Context:
     library = current_library()
     model = desk.open(library, shown.model)
-    with model.lock:
-        model.solver.ask(model.history.present.document, wants_cliques(shown.tab))
-        history, answer = model.history, model.solver.answer()
-    return Context(library, model.id, history, answer, shown.tab, shown.origin, is_owner(), shown.is_idle)
+    sight = model.sight(shown.author, shown.tab)
+    return Context(library, model.id, model.history, sight, shown.origin, is_owner(), shown.is_idle)
 
 
 def _update(panel: Panel, context: Context, resets: int, digests: dict[str, str]) -> tuple[Any, Any]:
     """The slot's children and whether it is hidden. What the page has already is not sent again."""
     tab = context.tab
-    is_closed = panel.place in PAGES | DIALOGS and panel.place not in (tab.page, tab.dialog)
+    can_close = panel.place in DIALOGS or page_named(panel.place)
+    is_closed = can_close and panel.place not in (tab.page, tab.dialog)
     content = None if is_closed else panel.render(context)
     if content is None:
         was_shown = digests.pop(panel.name, None) is not None

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from pgm_engine.drawing.scene import Scene
-from webapp.picture import picture
+from webapp.sight import Sight
 from webapp.solver import Answer
 from webapp.tab import Tab
 
@@ -34,8 +34,7 @@ class SceneChange(Struct, frozen=True):
 @dataclass(frozen=True)
 class _Sent:
     stamp: str
-    answer: Answer
-    tab: Tab
+    sight: Sight
     scene: Scene
 
 
@@ -47,17 +46,15 @@ class Screens:
         self._sent: OrderedDict[str, _Sent] = OrderedDict()
         self.nbytes = 0
 
-    def change(self, author: str, stamp: str, answer: Answer, tab: Tab) -> SceneChange | None:
+    def change(self, author: str, stamp: str, sight: Sight) -> SceneChange | None:
         """The way from the scene with `stamp` to the present one, or None if nothing has happened since."""
         sent = self._sent.get(author)
         if sent and sent.stamp != stamp:
             sent = None
-        if sent and sent.answer is answer and sent.tab == tab:
+        is_same = sent is not None and sent.sight.same_picture(sight)
+        if sent and is_same and sent.sight.answer is sight.answer and sent.sight.outcome is sight.outcome:
             return None
-        is_same = sent and sent.tab == tab and _same_picture(sent.answer, answer)
-        now = _Sent(
-            secrets.token_hex(6), answer, tab, sent.scene if sent and is_same else picture(answer, tab)
-        )
+        now = _Sent(secrets.token_hex(6), sight, sent.scene if sent and is_same else sight.scene())
         with self._lock:
             self._sent[author] = now
             self._sent.move_to_end(author)
@@ -65,10 +62,6 @@ class Screens:
                 self._sent.popitem(last=False)
             self.nbytes = _BYTES_PER_NODE * sum(len(each.scene.nodes) for each in self._sent.values())
         return _difference(now.stamp, sent.scene if sent else None, now.scene)
-
-
-def _same_picture(a: Answer, b: Answer) -> bool:
-    return a.document is b.document and a.results is b.results and a.clash == b.clash
 
 
 def _difference(stamp: str, old: Scene | None, new: Scene) -> SceneChange:

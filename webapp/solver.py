@@ -12,7 +12,7 @@ from pgm_engine.drawing.view import Results
 from pgm_engine.inference import warm_up
 from webapp.document import Document
 
-QUICK_SECONDS = 0.3
+_QUICK_SECONDS = 0.3
 _LARGE_TREE_CELLS = 2_000_000
 # Large models take turns, which bounds their memory and leaves the processor to the small ones.
 _large_turns = threading.Semaphore(2)
@@ -46,11 +46,13 @@ def same_distribution(a: Network, b: Network) -> bool:
 class Answer:
     """The results for one document so far. Until its posterior is in, they are `stale`: the bars before it.
 
+    `version` changes with the model's structure and numbers, but not with its looks or the evidence.
     `problem` says why there is no posterior, and `clash` names the findings that cannot hold together.
     """
 
     document: Document
     results: Results
+    version: int
     wants_cliques: bool = False
     engine: Inference | None = field(default=None, repr=False)
     problem: str = ""
@@ -87,7 +89,7 @@ class Solver:
     def is_quick(self) -> bool:
         """Whether waiting for the bars is likely to be shorter than a user notices."""
         running = time.monotonic() - self._started if self._is_working else 0
-        return is_compiled() and max(running, self._last_duration) < QUICK_SECONDS
+        return is_compiled() and max(running, self._last_duration) < _QUICK_SECONDS
 
     def ask(self, document: Document, wants_cliques: bool) -> None:
         with self._changed:
@@ -102,9 +104,10 @@ class Solver:
                 self._answer = replace(before, document=document, wants_cliques=True, is_complete=False)
             else:
                 kept = before.results if before and same_model else Results()
+                version = before.version + (not same_model) if before else 0
                 bars = before.results.posterior if before else None
                 results = replace(kept, evidence=document.evidence, posterior=bars, stale=True)
-                self._answer = Answer(document, results, wants_cliques)
+                self._answer = Answer(document, results, version, wants_cliques)
             self._question += 1
             if not self._is_working:
                 self._is_working, self._started = True, time.monotonic()

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pgm_engine import BayesianNetwork, Factor, Network, Note, Variable
 from pgm_engine.drawing.keys import split_key
@@ -13,13 +14,17 @@ from webapp.document import Document
 
 
 class Tab(Struct, frozen=True):
-    """`selection` has scene keys in the order picked. `refused_cycle` those of a cycle just refused."""
+    """`selection` has scene keys in the order picked. `refused_cycle` those of a cycle just refused.
+
+    `choices` has the fields of each page's study.
+    """
 
     view: View = View()
     selection: tuple[str, ...] = ()
     page: str = "inspect"
     dialog: str = ""
     refused_cycle: tuple[str, ...] = ()
+    choices: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

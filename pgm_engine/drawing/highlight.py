@@ -16,7 +16,7 @@ _RING_GAP = 2.5
 
 @dataclass(frozen=True)
 class Accent:
-    """A ring round a node, with a word above it. `strength`, from 0 to 1, sets the ring's width and shade."""
+    """A ring round a node, with a word on it. `strength`, from 0 to 1, sets the ring's width and shade."""
 
     hue: Hue
     tag: str = ""
@@ -95,11 +95,11 @@ def accent_marks(node: Node, accent: Accent, theme: Theme) -> Marks:
 
 
 def tag_marks(node: Node, text: str, fill: str, ink: str, right: bool = False) -> Marks:
-    """A small label on a node's top edge: at one corner of a card, or centred on a circle."""
+    """A small label on a node's lower edge, where few arrowheads are: at a corner, or centred on a circle."""
     width = round(text_width(text, TAG_SIZE, bold=True)) + 12
     is_round = node.radius * 2 >= node.height
     x = -width / 2 if is_round else node.width / 2 - width - 4 if right else -node.width / 2 + 4
-    y = -node.height / 2 - TAG_HEIGHT + 3
+    y = node.height / 2 - 4
     return (
         Box(x, y, width, TAG_HEIGHT, 4, fill),
         Text(x + width / 2, baseline(y + TAG_HEIGHT / 2, TAG_SIZE), (text,), TAG_SIZE, ink, "center", True),

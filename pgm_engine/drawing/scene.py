@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-DIMMED_OPACITY = 0.25
+DIMMED_OPACITY = 0.3
 ARROW_LENGTH = 10
 ARROW_WIDTH = 8
 DASH = (6, 4)
@@ -135,8 +135,8 @@ class Scene(Struct, frozen=True):
 
     Readouts (bars and numbers) and accents (highlights) go by node key and are relative to that node.
     They stand apart from the node because they change far more often.
-    If there is a `focus`, every node and link outside it is drawn at DIMMED_OPACITY; such a node lies on
-    its outline filled with `background`, so that links do not shine through.
+    If there is a `focus`, every node and link outside it has its colours mixed into `background`, as if it
+    had DIMMED_OPACITY.
     `caption` says what the numbers are: the evidence, its weight, and whether they are approximate.
     """
 

@@ -11,7 +11,7 @@ _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-sta
 _CY = "document.getElementById('canvas')._cyreg.cy"
 _HEADER, _ROW = 28, 20
 
-# Records each text that the painter draws in its latest frame, with its place and opacity.
+# Records each text that the painter draws in its latest frame, with its place and colour.
 _WATCH_PAINT = """
 window.painted = [];
 const prototype = CanvasRenderingContext2D.prototype;
@@ -24,7 +24,7 @@ prototype.fillText = function (text, x, y) {
   if (this.canvas.id === "paint") {
     const at = this.getTransform().transformPoint({ x, y });
     const ratio = devicePixelRatio;
-    painted.push({ text, x: at.x / ratio, y: at.y / ratio, alpha: this.globalAlpha, color: this.fillStyle });
+    painted.push({ text, x: at.x / ratio, y: at.y / ratio, color: this.fillStyle });
   }
   fillText.call(this, text, x, y);
 };
@@ -93,7 +93,7 @@ class Editor:
         )
 
     def painted(self, name=None):
-        """The texts of the last frame, or those on one node and the tags above it."""
+        """The texts of the last frame, or those on one node and its tags."""
         self.page.evaluate("new Promise(requestAnimationFrame)")
         texts = self.page.evaluate("painted")
         if name is None:
@@ -103,7 +103,7 @@ class Editor:
             text
             for text in texts
             if abs(text["x"] + box["left"] - box["x"]) <= box["width"] / 2
-            and -12 * box["zoom"] <= text["y"] + box["top"] - box["y"] + box["height"] / 2 <= box["height"]
+            and 0 <= text["y"] + box["top"] - box["y"] + box["height"] / 2 <= box["height"] + 12 * box["zoom"]
         ]
 
     def texts(self, name=None):

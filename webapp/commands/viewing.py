@@ -1,5 +1,6 @@
 """Commands that change what a tab shows, and not the document."""
 
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -7,6 +8,7 @@ import msgspec
 from pgm_engine import PgmError
 from pgm_engine.drawing.view import View
 from webapp.commands.state import Command, State
+from webapp.studies import study_of, with_study
 
 
 class Select(Command, frozen=True):
@@ -14,6 +16,8 @@ class Select(Command, frozen=True):
     reveal: bool = False
 
     def apply(self, state: State) -> State:
+        if (study := study_of(state.tab)) and not self.reveal and (chosen := study.clicked(state.document, self.keys)):
+            return replace(state, tab=with_study(state.tab, chosen)).selecting(())
         state = state.selecting(self.keys)
         return state.revealing("selection") if self.reveal else state
 
@@ -88,6 +92,22 @@ class ShowPage(Command, frozen=True):
 
     def apply(self, state: State) -> State:
         return state.showing(page=self.page)
+
+
+class Choose(Command, frozen=True):
+    """Set a field of the open page's study."""
+
+    field: str
+    value: Any
+
+    def apply(self, state: State) -> State:
+        if (study := study_of(state.tab)) is None:
+            return state
+        try:
+            fields = msgspec.to_builtins(study) | {self.field: self.value}
+            return replace(state, tab=with_study(state.tab, msgspec.convert(fields, type(study), strict=False)))
+        except msgspec.ValidationError as error:
+            raise PgmError(f"That cannot be chosen: {error}.") from error
 
 
 class ShowDialog(Command, frozen=True):

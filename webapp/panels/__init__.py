@@ -11,6 +11,7 @@ from webapp.panels import (
     generate,
     keyboard,
     models,
+    navigation,
     overview,
     relations,
     selection,
@@ -37,7 +38,6 @@ class Panel:
     stays: bool = False
 
 
-PAGES = {"inspect": "Inspect", "structure": "Structure"}
 DIALOGS = {
     "models": "My models",
     "generate": "Generate a model",
@@ -53,6 +53,9 @@ PANELS = (
     Panel("status", "canvas", status.render),
     Panel("empty", "canvas", overview.empty_canvas),
     Panel("preload", "canvas", chart.preload),
+    Panel("tabs", "tabs", navigation.tabs),
+    Panel("heading", "above pages", navigation.heading),
+    Panel("progress", "below pages", navigation.progress),
     Panel("overview", "inspect", overview.render),
     Panel("selection", "inspect", selection.render),
     Panel("states", "inspect", states.render),

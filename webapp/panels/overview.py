@@ -20,7 +20,7 @@ _GESTURES = {
     "Click a node's name": "for its table and its Markov blanket.",
     "Double-click the canvas": "to add a node.",
     "Drag from a node's rim": "to another node to connect them.",
-    "Drag the canvas": "to pan, and with Shift to select. Scroll to zoom.",
+    "Drag the canvas": "to pan, or with Shift to select.",
     "Drop a model file": "anywhere to open it.",
 }
 

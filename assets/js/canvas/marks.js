@@ -12,6 +12,25 @@ export function drawMarks(context, marks, zoom = 1) {
   for (const mark of marks) DRAWERS[mark.type](context, mark, zoom);
 }
 
+const mixtures = new Map();
+
+/** The mark as it looks outside the scene's focus. */
+export function dimmed(mark, background) {
+  const { fill, stroke, color } = mark;
+  return { ...mark, fill: mixed(fill, background), stroke: mixed(stroke, background), color: mixed(color, background) };
+}
+
+function mixed(color, background) {
+  if (!color) return color;
+  const key = color + background;
+  if (!mixtures.has(key)) {
+    const channel = (hex, at) => parseInt(hex.slice(at, at + 2), 16);
+    const mix = (at) => channel(background, at) + settings().dimmed * (channel(color, at) - channel(background, at));
+    mixtures.set(key, `rgb(${[1, 3, 5].map(mix).map(Math.round)})`);
+  }
+  return mixtures.get(key);
+}
+
 function drawBox(context, { x, y, width, height, radius, fill, stroke, stroke_width, dashed }, zoom) {
   context.beginPath();
   if (radius * zoom < SMALLEST_DETAIL_PX) context.rect(x, y, width, height);

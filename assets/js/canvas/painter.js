@@ -1,8 +1,7 @@
 // Paints the scene over Cytoscape's canvas, skipping what is off screen.
 
 import { element } from "../page/elements.js";
-import { settings } from "../page/settings.js";
-import { drawLine, drawMarks, outlineBox } from "./marks.js";
+import { dimmed, drawLine, drawMarks, outlineBox } from "./marks.js";
 import { linkLine } from "./outlines.js";
 
 const OVERHANG = 60; // of tags, rings and regions, beyond a node
@@ -13,6 +12,7 @@ export class Painter {
   #surface = element("canvas", { id: "paint" });
   #context = this.#surface.getContext("2d", { alpha: false });
   #frame = 0;
+  #dimmed = new WeakMap();
 
   constructor(canvas) {
     this.canvas = canvas;
@@ -46,7 +46,6 @@ export class Painter {
     for (const region of scene.regions) this.#paintRegion(region, view);
     for (const [key, link] of scene.links) this.#paintLink(key, link, selected.has(key), view);
     for (const key of scene.nodes.keys()) this.#paintNode(key, selected.has(key), view);
-    context.globalAlpha = 1;
     drawMarks(context, this.gestureMarks, view.zoom);
   }
 
@@ -56,7 +55,6 @@ export class Painter {
     const [width, height] = [Math.round(cy.width() * ratio), Math.round(cy.height() * ratio)];
     if (surface.width !== width || surface.height !== height) Object.assign(surface, { width, height });
     context.resetTransform();
-    context.globalAlpha = 1;
     context.fillStyle = background;
     context.fillRect(0, 0, width, height);
     const [scale, { x, y }] = [cy.zoom() * ratio, cy.pan()];
@@ -94,31 +92,35 @@ export class Painter {
   #paintLink(key, link, isSelected, view) {
     const line = this.#line(link, view);
     if (!line) return;
-    this.#context.globalAlpha = this.#opacity(key);
-    drawLine(this.#context, isSelected ? { ...line, color: view.accent, width: 3 } : line, view.zoom);
+    if (isSelected) Object.assign(line, { color: view.accent, width: 3 });
+    const isDimmed = !isSelected && this.#isOutOfFocus(key);
+    drawLine(this.#context, isDimmed ? dimmed(line, this.canvas.scene.background) : line, view.zoom);
   }
 
   #paintNode(key, isSelected, view) {
     const { scene } = this.canvas;
     const [node, context] = [scene.shown(key), this.#context];
     if (!isInView(node, view)) return;
-    context.globalAlpha = 1;
-    const opacity = isSelected ? 1 : this.#opacity(key);
-    if (opacity < 1) drawMarks(context, [outlineBox(node, 0, { fill: scene.background })], view.zoom);
+    const isDimmed = !isSelected && this.#isOutOfFocus(key);
     if (isSelected) {
       drawMarks(context, [outlineBox(node, 2.5, { stroke: view.accent, stroke_width: 2 })], view.zoom);
     }
-    context.globalAlpha = opacity;
     context.translate(node.x, node.y);
     for (const marks of [node.marks, scene.readouts.get(key), scene.accents.get(key)]) {
-      if (marks) drawMarks(context, marks, view.zoom);
+      if (marks) drawMarks(context, isDimmed ? this.#dimmedMarks(marks) : marks, view.zoom);
     }
     context.translate(-node.x, -node.y);
   }
 
-  #opacity(key) {
+  #isOutOfFocus(key) {
     const { focus } = this.canvas.scene;
-    return focus && !focus.has(key) ? settings().dimmed : 1;
+    return focus !== null && !focus.has(key);
+  }
+
+  #dimmedMarks(marks) {
+    const { background } = this.canvas.scene;
+    if (!this.#dimmed.has(marks)) this.#dimmed.set(marks, marks.map((mark) => dimmed(mark, background)));
+    return this.#dimmed.get(marks);
   }
 }
 

@@ -34,8 +34,8 @@ export class Workspace extends EventTarget {
   download(download) {
     return this.#attempt(async () => {
       if (this.session.outbox.waiting.length) throw new Refusal("Your last edits are not saved yet.");
-      const { model, tab } = this.session.outbox;
-      const response = await post("download", { model, tab, download });
+      const { model, author, tab } = this.session.outbox;
+      const response = await post("download", { model, author, tab, download });
       const { name, notices } = JSON.parse(decodeURIComponent(response.headers.get("X-About")));
       const href = URL.createObjectURL(await response.blob());
       Object.assign(document.createElement("a"), { href, download: name }).click();

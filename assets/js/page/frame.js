@@ -11,9 +11,6 @@ export function showTab({ name, is_directed, tab }) {
   if (root.theme !== tab.view.theme) localStorage.setItem("pgm-theme", tab.view.theme);
   root.theme = tab.view.theme;
   byId("editor").dataset.model = is_directed ? "directed" : "undirected";
-  for (const button of document.querySelectorAll("[data-page]")) {
-    button.ariaCurrent = String(button.dataset.page === tab.page);
-  }
 }
 
 export function showSavedState({ waiting, failure }) {

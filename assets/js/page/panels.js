@@ -43,10 +43,11 @@ export class Panels extends EventTarget {
     this.#isScheduled = false;
     const outbox = this.session.outbox;
     if (!outbox?.stamp || outbox.waiting.length || outbox.failure) return; // The next reply asks again.
-    const { model, tab } = outbox;
+    const { model, author, tab } = outbox;
     const data = {
       turn: ++this.#turn,
       model,
+      author,
       tab,
       origin: location.origin,
       resets: this.#resets,

@@ -1,0 +1,33 @@
+"""The pages of the side panel, each under a heading. A heading with several lists them first."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    tab: str
+    title: str = ""
+    about: str = ""
+
+
+PAGES = (
+    Page("inspect", "Inspect"),
+    Page("structure", "Structure"),
+)
+
+TABS = tuple(dict.fromkeys(page.tab for page in PAGES))
+
+
+def pages_under(tab: str) -> list[Page]:
+    return [page for page in PAGES if page.tab == tab]
+
+
+def first_page(tab: str) -> str:
+    """The tab's only page, or the list of its pages, which goes by the tab's name."""
+    only, *others = pages_under(tab)
+    return tab if others else only.name
+
+
+def page_named(name: str) -> Page | None:
+    return next((page for page in PAGES if page.name == name), None)

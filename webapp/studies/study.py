@@ -1,0 +1,37 @@
+"""A study is a question about the model that has a page of the side panel: a lesson or an analysis."""
+
+from collections.abc import Callable
+from typing import Generic, Self, TypeVar
+
+from msgspec import Struct
+
+from pgm_engine.drawing.highlight import Highlight
+from pgm_engine.drawing.scene import Scene
+from webapp.document import Document
+from webapp.solver import Answer
+from webapp.tab import Tab
+
+Result = TypeVar("Result")
+
+Progress = Callable[[object], None]
+"""Tells the page how far the work is, usually as a fraction. It raises once nobody waits for the result."""
+
+
+class Study(Struct, Generic[Result], frozen=True):
+    """Its fields are the user's choices. They name variables by key, and those may have been deleted since."""
+
+    def subject(self, answer: Answer, tab: Tab) -> object:
+        """What the result depends on. It is computed again when this no longer compares equal."""
+        return self, answer.version, answer.document.findings
+
+    def compute(self, answer: Answer, tab: Tab, progress: Progress) -> Result:
+        """Runs in a thread of its own, once the answer is complete. A PgmError is shown in the panel."""
+        raise NotImplementedError
+
+    def picture(self, answer: Answer, tab: Tab, result: Result) -> Highlight | Scene | None:
+        """What the canvas shows of the result: a highlight on the usual view, or a scene in its place."""
+        return None
+
+    def clicked(self, document: Document, keys: tuple[str, ...]) -> Self | None:
+        """The choices after a click on these parts of the canvas, or None if the click selects as usual."""
+        return None
