@@ -69,7 +69,9 @@ def routes(desk: Desk) -> Blueprint:
     @api.post("/download")
     def download() -> Response:
         wanted = _body(DownloadRequest)
-        file = wanted.download.file(Source(desk.open(current_library(), wanted.model), wanted.author, wanted.tab))
+        file = wanted.download.file(
+            Source(desk.open(current_library(), wanted.model), wanted.author, wanted.tab)
+        )
         about = {
             "name": re.sub(r'[\\/:*?"<>|]', "_", file.name),
             "notices": [n[:600] for n in file.notices[:8]],

@@ -8,12 +8,12 @@ from functools import partial
 
 from webapp.history import History, started
 from webapp.jobs import Jobs
-from webapp.sight import Sight
-from webapp.studies import study_of
-from webapp.tab import Tab
 from webapp.screens import Screens
+from webapp.sight import Sight
 from webapp.solver import Solver
 from webapp.storage.library import Library
+from webapp.studies import study_of
+from webapp.tab import Tab
 
 MAX_OPEN_MODELS = 200
 MAX_BYTES = 1_500_000_000

@@ -14,7 +14,6 @@ from pgm_engine.formats.registry import format_named
 from pgm_engine.tabular import marginals_text, tables_text
 from webapp.desk import OpenModel
 from webapp.sight import Sight
-from webapp.solver import Answer
 from webapp.tab import Tab
 
 _PATIENCE_SECONDS = 60

@@ -25,6 +25,9 @@ class Outcome:
     progress: object = None
 
 
+NOT_YET = Outcome()
+
+
 class _Cancelled(Exception):
     """Nobody waits for the result any more."""
 
@@ -33,7 +36,7 @@ class Job:
     def __init__(self, subject: object, work: Callable[[Progress], object]) -> None:
         self.subject = subject
         self.is_cancelled = False
-        self._outcome = Outcome()
+        self._outcome = NOT_YET
         self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
         self._thread.start()
 

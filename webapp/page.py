@@ -13,7 +13,7 @@ from pgm_engine.drawing.theme import THEMES
 from pgm_engine.examples import EXAMPLES
 from pgm_engine.formats import MAX_FILE_BYTES
 from webapp.commands.arranging import AutoLayout
-from webapp.commands.viewing import Find, ShowDialog, ShowPage
+from webapp.commands.viewing import Find, ShowDialog
 from webapp.exports import ModelFile
 from webapp.pages import PAGES
 from webapp.panels import DIALOGS, PANELS

@@ -11,8 +11,6 @@ from msgspec import Struct
 
 from pgm_engine.drawing.scene import Scene
 from webapp.sight import Sight
-from webapp.solver import Answer
-from webapp.tab import Tab
 
 MAX_TABS = 8
 _BYTES_PER_NODE = 2_500

@@ -1,5 +1,6 @@
 """A table laid out for the grid, with every row and column labelled by its states."""
 
+from itertools import count
 from math import prod
 
 import numpy as np
@@ -25,7 +26,8 @@ class Labels(Struct, frozen=True):
 class Sheet(Struct, frozen=True):
     """`cells` run row by row, and `full` is the value with the darkest shade.
 
-    `sums` has the rows that do not sum to 1. The browser completes `edit` and `fix` with a place.
+    The cursor begins at `start`. `sums` has the rows that do not sum to 1.
+    The browser completes `edit` and `fix` with a place.
     """
 
     labels: tuple[Labels, ...]
@@ -35,6 +37,7 @@ class Sheet(Struct, frozen=True):
     full: float
     sums: dict[int, float] | None
     fixed_rows: list[int]
+    start: tuple[int, int]
     is_read_only: bool
     is_choice: bool
     edit: SetCells
@@ -55,11 +58,17 @@ def sheet_of(document: Document, factor: Factor) -> Sheet:
         if conditional
         else None,
         fixed_rows=off_rows(rule) if isinstance(rule, NoisyMax) else [],
+        start=_first_weight(rule) if isinstance(rule, NoisyMax) else (0, 0),
         is_read_only=isinstance(rule, Gate),
         is_choice=table.kind == "deterministic",
         edit=SetCells(table, 0, 0, ""),
         fix=FillRows(table, "normalise"),
     )
+
+
+def _first_weight(rule: NoisyMax) -> tuple[int, int]:
+    fixed = off_rows(rule)
+    return next(row for row in count() if row not in fixed), min(rule.levels[1:], default=0)
 
 
 def _state_labels(model: Network, factor: Factor) -> tuple[Labels, ...]:

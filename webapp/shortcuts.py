@@ -8,6 +8,7 @@ from webapp.commands.arranging import AutoLayout, Nudge
 from webapp.commands.clipboard import Copy, Duplicate
 from webapp.commands.connections import AddFactor, ConnectSelected, Delete, Reverse
 from webapp.commands.evidence import ObserveSelected, Retract
+from webapp.commands.tables import Define
 from webapp.commands.undo import Redo, Undo
 from webapp.commands.viewing import Select, SelectAll, SelectNext, ShowDialog
 
@@ -43,6 +44,8 @@ SHORTCUTS = {
         Shortcut("Add a node", {"N": "addNode"}, menus="canvas"),
         Shortcut("Add a note", {"Shift+N": "addNote"}, menus="canvas"),
         Shortcut("Rename", {"F2": "rename", "Enter": "rename"}, menus="variable note"),
+        Shortcut("Add parents or neighbours by name", {"P": "connectByName"}, menus="variable"),
+        Shortcut("Make it noisy-OR", {"O": Define("noisy-max")}, menus="variable several", only="directed"),
         Shortcut("Edit the table", {"T": "editTable"}, menus="variable factor edge"),
         Shortcut("Connect the selected nodes", {"C": ConnectSelected()}, menus="several"),
         Shortcut("Add a factor", {"Shift+F": AddFactor()}, menus="variable edge several", only="undirected"),

@@ -4,9 +4,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from pgm_engine.drawing.compose import compose
-from pgm_engine.drawing.highlight import Accent, Highlight, blanket_highlight, cycle_highlight, group_highlight
+from pgm_engine.drawing.highlight import (
+    Accent,
+    Highlight,
+    blanket_highlight,
+    cycle_highlight,
+    group_highlight,
+)
 from pgm_engine.drawing.scene import Scene
-from webapp.jobs import Outcome
+from webapp.jobs import NOT_YET, Outcome
 from webapp.solver import Answer
 from webapp.studies import Study
 from webapp.tab import Tab, selected
@@ -19,7 +25,7 @@ class Sight:
     answer: Answer
     tab: Tab
     study: Study[Any] | None = None
-    outcome: Outcome = Outcome()
+    outcome: Outcome = NOT_YET
 
     @property
     def is_complete(self) -> bool:
@@ -44,7 +50,9 @@ class Sight:
             picture = self.study.picture(answer, tab, self.outcome.result)
         if isinstance(picture, Scene):
             return picture
-        return compose(answer.document.model, tab.view, answer.results, picture or _usual_highlight(answer, tab))
+        return compose(
+            answer.document.model, tab.view, answer.results, picture or _usual_highlight(answer, tab)
+        )
 
 
 def _usual_highlight(answer: Answer, tab: Tab) -> Highlight:

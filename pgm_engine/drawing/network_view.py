@@ -96,7 +96,7 @@ def _shade_cliques(diagram: Diagram, model: Network, view: View, results: Result
         nodes = tuple(model.variable(name).key for name in clique)
         links = tuple(key for pair in combinations(clique, 2) for key in _links_between(diagram, model, pair))
         diagram.regions.append(
-            Region(nodes, links, 9 + 6 * level, theme.tint(color, 0.2), theme.tint(color, 0.7))
+            Region(nodes, links, 7 + 5 * level, theme.tint(color, 0.2), theme.tint(color, 0.7))
         )
     diagram.regions.sort(key=lambda region: -region.padding)
     amount = (

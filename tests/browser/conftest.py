@@ -17,7 +17,9 @@ def browser():
         except Error:
             if os.environ.get("CI"):
                 raise
-            pytest.skip("No Chrome or Chromium found. Install one, or run: uv run playwright install chromium")
+            pytest.skip(
+                "No Chrome or Chromium found. Install one, or run: uv run playwright install chromium"
+            )
         yield launched
         launched.close()
 

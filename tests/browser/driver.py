@@ -83,11 +83,13 @@ class Editor:
         """A node's centre and size on the page, and the zoom."""
         return self.page.evaluate(
             f"""name => {{
-              const cy = {_CY}, frame = cy.container().getBoundingClientRect();
+              const cy = {_CY};
+              const frame = cy.container().getBoundingClientRect();
               const node = cy.nodes().filter(node => node.data('label') === name)[0];
               const {{ x, y }} = node.renderedPosition();
-              return {{ x: frame.left + x, y: frame.top + y, top: frame.top, left: frame.left, zoom: cy.zoom(),
-                        width: node.renderedWidth(), height: node.renderedHeight(), at: node.position() }};
+              const {{ left, top }} = frame, width = node.renderedWidth(), height = node.renderedHeight();
+              const at = node.position();
+              return {{ x: left + x, y: top + y, left, top, width, height, at, zoom: cy.zoom() }};
             }}""",
             name,
         )
@@ -125,7 +127,7 @@ class Editor:
         expect(self.page.locator(".notice", has_text=text).first).to_be_visible()
 
     def cell(self, row, column):
-        return self.page.locator(f'#grid [row-index="{row}"] [col-id="{column}"]')
+        return self.page.locator(f'#grid [row-index="{row}"] [col-id="value-{column}"]')
 
     # Gestures
 
@@ -201,7 +203,9 @@ class Editor:
         return self.press("Enter")
 
     def choose(self, label, option):
-        self.page.locator("label", has=self.page.get_by_text(label, exact=True)).locator("select").select_option(label=option)
+        self.page.locator("label", has=self.page.get_by_text(label, exact=True)).locator(
+            "select"
+        ).select_option(label=option)
         return self.settle()
 
     def menu(self, title, item):
@@ -227,5 +231,7 @@ class Editor:
     def model(self):
         """The model as the server has it."""
         body = {"model": self.page.url.rpartition("/")[2], "tab": {}, "download": {"type": "ModelFile"}}
-        reply = self.page.request.post(self.page.url.partition("/m/")[0] + "/api/download", data=json.dumps(body))
+        reply = self.page.request.post(
+            self.page.url.partition("/m/")[0] + "/api/download", data=json.dumps(body)
+        )
         return pgm.formats.read(reply.body(), "model.pgm.json").model

@@ -40,14 +40,14 @@ class Connect(Command, frozen=True):
 
 
 class ConnectNamed(Command, frozen=True):
-    """Make the variable named `value` a parent, or a neighbour, of the one with `key`."""
+    """Make the variables named in `value`, between commas, parents or neighbours of the selected one."""
 
-    key: str
     value: str
 
     def apply(self, state: State) -> State:
-        source = state.model.variable(self.value.strip())
-        return Connect(source.key, self.key).apply(state)
+        target, text = state.only_variable.name, self.value.strip()
+        names = [text] if text in state.model.indices else filter(None, map(str.strip, text.split(",")))
+        return _connected(state, [(state.model.variable(name).name, target) for name in names])
 
 
 class ConnectSelected(Command, frozen=True):

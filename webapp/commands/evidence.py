@@ -28,9 +28,7 @@ class ObserveSelected(Command, frozen=True):
     number: int
 
     def apply(self, state: State) -> State:
-        if len(state.selection.variables) != 1:
-            raise PgmError("Select one node first: a digit observes its state of that number.")
-        (variable,) = state.selection.variables
+        variable = state.only_variable
         if not 1 <= self.number <= len(variable.states):
             raise PgmError(f'"{variable.name}" has no state number {self.number}.')
         return Observe(variable.key, variable.states[self.number - 1]).apply(state)

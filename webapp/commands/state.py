@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from pgm_engine import BayesianNetwork, Network, PgmError
+from pgm_engine import BayesianNetwork, Network, PgmError, Variable
 from webapp.document import Document
 from webapp.history import History
 from webapp.tab import Selection, Tab, selected
@@ -59,6 +59,12 @@ class State:
     @cached_property
     def selection(self) -> Selection:
         return selected(self.document, self.tab.selection)
+
+    @property
+    def only_variable(self) -> Variable:
+        if len(self.selection.variables) != 1:
+            raise PgmError("Select one node first.")
+        return self.selection.variables[0]
 
     def changed(self, label: str, document: Document) -> "State":
         """One undoable step, unless nothing differs."""

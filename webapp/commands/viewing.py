@@ -16,7 +16,11 @@ class Select(Command, frozen=True):
     reveal: bool = False
 
     def apply(self, state: State) -> State:
-        if (study := study_of(state.tab)) and not self.reveal and (chosen := study.clicked(state.document, self.keys)):
+        if (
+            (study := study_of(state.tab))
+            and not self.reveal
+            and (chosen := study.clicked(state.document, self.keys))
+        ):
             return replace(state, tab=with_study(state.tab, chosen)).selecting(())
         state = state.selecting(self.keys)
         return state.revealing("selection") if self.reveal else state
@@ -105,7 +109,9 @@ class Choose(Command, frozen=True):
             return state
         try:
             fields = msgspec.to_builtins(study) | {self.field: self.value}
-            return replace(state, tab=with_study(state.tab, msgspec.convert(fields, type(study), strict=False)))
+            return replace(
+                state, tab=with_study(state.tab, msgspec.convert(fields, type(study), strict=False))
+            )
         except msgspec.ValidationError as error:
             raise PgmError(f"That cannot be chosen: {error}.") from error
 

@@ -53,7 +53,6 @@ def _bars(title: str, values: list[float], labels: list[str], color: str) -> dic
         "textposition": "outside",
         "textfont": {"size": 11},
         "constraintext": "none",
-        "cliponaxis": False,
         "marker": {"color": color},
     }
 
@@ -64,7 +63,7 @@ def _layout(labels: list[str], theme: Theme) -> dict[str, Any]:
         "font": {"family": FONT_STACK, "size": 12, "color": theme.muted},
         "paper_bgcolor": theme.card,
         "plot_bgcolor": theme.card,
-        "margin": {"l": 8, "r": 60, "t": 26, "b": 22},
+        "margin": {"l": 8, "r": 0, "t": 26, "b": 22},
         "bargap": 0.22,
         "showlegend": True,
         "legend": {
@@ -76,8 +75,8 @@ def _layout(labels: list[str], theme: Theme) -> dict[str, Any]:
             "itemdoubleclick": False,
         },
         "xaxis": {
-            "range": [0, 1],
-            "dtick": 0.25,
+            "range": [0, 1.3],  # with room for the numbers
+            "tickvals": [0, 0.25, 0.5, 0.75, 1],
             "fixedrange": True,
             "gridcolor": theme.track,
             "zeroline": False,

@@ -26,9 +26,8 @@ def render(context: Context) -> Content | None:
     return [_factors(context)] if context.table else None
 
 
-def _connect_field(label: str, variable: Variable) -> Piece:
-    command = ConnectNamed(variable.key, "")
-    return text_field(label, "", command, f"{label}…", "bare quiet adding", list="node-names")
+def _connect_field(label: str) -> Piece:
+    return text_field(label, "", ConnectNamed(""), f"{label} by name…", "bare quiet adding", list="node-names")
 
 
 def _parents(model: BayesianNetwork, child: Variable) -> Piece:
@@ -47,7 +46,7 @@ def _parents(model: BayesianNetwork, child: Variable) -> Piece:
                 look="item",
             )
         )
-    return section("Parents", *rows, _connect_field("Add a parent", child))
+    return section("Parents", *rows, _connect_field("Add parents"))
 
 
 def _factors(context: Context) -> Piece:
@@ -64,7 +63,7 @@ def _factors(context: Context) -> Piece:
         for factor in factors[:_MOST_LISTED]
     ]
     add = button(f"Add φ({', '.join(names)})", AddFactor(), look="link") if names else None
-    neighbour = _connect_field("Add a neighbour", context.variable) if context.variable else None
+    neighbour = _connect_field("Add neighbours") if context.variable else None
     more = (
         remark(f"And {counted(len(factors) - len(rows), 'more factor')}.")
         if len(factors) > len(rows)

@@ -33,7 +33,7 @@ def render(context: Context) -> Content:
             *_cliques(context, cliques.cliques),
             aside=_switch("cliques", view.cliques, "moral", "none"),
         ),
-        section("Fill-in edges", fill, aside=_switch("fill_edges", view.fill_edges, True, False)),
+        section("Fill-in edges", fill, aside=_edge_switch("fill_edges", view.fill_edges, view.shows_fill_edges)),
         section(
             "Junction tree",
             remark(
@@ -54,6 +54,11 @@ def _switch(setting: str, now: object, on: object, off: object) -> Piece:
     return toggle("Show", now == on, SetView(setting, off if now == on else on), "switch")
 
 
+def _edge_switch(setting: str, is_chosen: bool, is_shown: bool) -> Piece:
+    """It cannot be turned off while another overlay needs these edges."""
+    return toggle("Show", is_shown, SetView(setting, not is_shown), "switch", disabled=is_shown and not is_chosen)
+
+
 def _pairs(pairs: Sequence[tuple[str, str]], otherwise: str) -> Piece:
     return (
         remark(listed([f"{a} – {b}" for a, b in pairs], _MOST_LISTED), look="plain")
@@ -66,7 +71,7 @@ def _moral(context: Context, model: BayesianNetwork) -> Piece:
     return section(
         "Moral edges",
         _pairs(list(marriages(model)), "None: parents that share a child are joined already."),
-        aside=_switch("moral_edges", context.tab.view.moral_edges, True, False),
+        aside=_edge_switch("moral_edges", context.tab.view.moral_edges, context.tab.view.shows_moral_edges),
     )
 
 

@@ -18,7 +18,7 @@ Progress = Callable[[object], None]
 
 
 class Study(Struct, Generic[Result], frozen=True):
-    """Its fields are the user's choices. They name variables by key, and those may have been deleted since."""
+    """Its fields are the user's choices. They name variables by key, which may be deleted since."""
 
     def subject(self, answer: Answer, tab: Tab) -> object:
         """What the result depends on. It is computed again when this no longer compares equal."""

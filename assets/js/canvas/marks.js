@@ -17,7 +17,12 @@ const mixtures = new Map();
 /** The mark as it looks outside the scene's focus. */
 export function dimmed(mark, background) {
   const { fill, stroke, color } = mark;
-  return { ...mark, fill: mixed(fill, background), stroke: mixed(stroke, background), color: mixed(color, background) };
+  return {
+    ...mark,
+    fill: mixed(fill, background),
+    stroke: mixed(stroke, background),
+    color: mixed(color, background),
+  };
 }
 
 function mixed(color, background) {
@@ -25,7 +30,8 @@ function mixed(color, background) {
   const key = color + background;
   if (!mixtures.has(key)) {
     const channel = (hex, at) => parseInt(hex.slice(at, at + 2), 16);
-    const mix = (at) => channel(background, at) + settings().dimmed * (channel(color, at) - channel(background, at));
+    const mix = (at) =>
+      channel(background, at) + settings().dimmed * (channel(color, at) - channel(background, at));
     mixtures.set(key, `rgb(${[1, 3, 5].map(mix).map(Math.round)})`);
   }
   return mixtures.get(key);

@@ -1,4 +1,4 @@
-// Typing a node's name, or a note's text, in place.
+// Typing in place: a node's name, the names of its parents, or a note's text.
 
 import { newKey } from "../link/requests.js";
 import { element, focusCanvas } from "../page/elements.js";
@@ -9,14 +9,7 @@ const FIELD = { leastWidth: 136, height: 26 };
 export function addAndName(canvas, session, type, point, makeRoom = false) {
   const [key, position] = [newKey(), [Math.round(point.x), Math.round(point.y)]];
   const added = session.send({ type, key, position, ...(type === "AddNode" && { make_room: makeRoom }) });
-  const standIn = {
-    ...point,
-    kind: type === "AddNode" ? "variable" : "note",
-    name: "",
-    width: 0,
-    height: 0,
-    rows: [],
-  };
+  const standIn = standInAt(point, type === "AddNode" ? "variable" : "note");
   const close = openField(
     canvas,
     key,
@@ -34,9 +27,19 @@ export async function rename(canvas, session, chosen = null) {
   openField(canvas, key, node, (value) => session.send({ type: "Rename", key, value }));
 }
 
-function openField(canvas, key, first, commit) {
+export function connectByName(canvas, session) {
+  const key = canvas.selection.keys.at(-1);
+  const standIn = standInAt(canvas.viewport.centre(), "variable");
+  openField(canvas, key, standIn, (value) => session.send({ type: "ConnectNamed", value }), "From: a, b, …");
+}
+
+/** Where an empty field goes until the scene has its node. */
+function standInAt(point, kind) {
+  return { ...point, kind, name: "", width: 0, height: 0, rows: [] };
+}
+
+function openField(canvas, key, first, commit, label = first.kind === "note" ? "Note" : "Name") {
   const isNote = first.kind === "note";
-  const label = isNote ? "Note" : "Name";
   const field = element(isNote ? "textarea" : "input", {
     className: "in-place",
     value: first.name,

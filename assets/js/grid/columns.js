@@ -5,6 +5,7 @@ const PADDING_PX = 18;
 const MOST_PINNED_PX = 190;
 
 export const SUM_COLUMN = "sum";
+export const VALUE_COLUMN = "value-";
 
 function shortNumber(value) {
   const isExtreme = value !== 0 && (value < 1e-4 || value >= 1e9);
@@ -50,12 +51,12 @@ function labelColumn({ title, texts, run }, index) {
 function valueColumn(grid, title, column) {
   const text = (value) => (grid.sheet.is_choice ? (value ? "●" : "○") : shortNumber(value));
   return {
-    colId: String(column),
+    colId: `${VALUE_COLUMN}${column}`,
     headerName: title,
     headerTooltip: title,
     headerClass: "ag-right-aligned-header",
     flex: 1,
-    minWidth: widthFor([title], 72, 130),
+    minWidth: widthFor([title], 68, 130),
     cellClass: "value",
     valueGetter: ({ data }) => grid.typed(data.row, column) ?? text(grid.value(data.row, column)),
     cellStyle: ({ data }) => ({ "--share": Math.min(1, grid.value(data.row, column) / grid.sheet.full) }),
@@ -74,7 +75,7 @@ function sumColumn(grid) {
     colId: SUM_COLUMN,
     headerName: "Sum",
     pinned: "right",
-    width: 76,
+    width: 72,
     hide: true,
     resizable: false,
     cellClass: "sum",

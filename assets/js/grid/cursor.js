@@ -6,6 +6,7 @@ export class Cursor {
   #far = { row: 0, column: 0 };
   #lineStart = 0;
   size = { rows: 1, columns: 1 };
+  skippedRows = [];
 
   get range() {
     const [row, column] = [Math.min(this.row, this.#far.row), Math.min(this.column, this.#far.column)];
@@ -56,7 +57,9 @@ export class Cursor {
 
   /** As in a spreadsheet, Enter returns to the column where a run of Tabs began. */
   enter(step) {
-    this.goTo(this.row + step, this.#lineStart);
+    let row = this.row + step;
+    while (this.skippedRows.includes(row)) row += step;
+    this.goTo(row, this.#lineStart);
   }
 
   selectAll() {

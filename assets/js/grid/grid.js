@@ -1,7 +1,7 @@
 // Shows Python's sheet in AG Grid, and sends what is entered in it as commands.
 
 import { byId } from "../page/elements.js";
-import { columnDefinitions, SUM_COLUMN } from "./columns.js";
+import { columnDefinitions, SUM_COLUMN, VALUE_COLUMN } from "./columns.js";
 import { Cursor } from "./cursor.js";
 import { Entry } from "./entry.js";
 import { watchGridPointer } from "./pointer.js";
@@ -80,14 +80,14 @@ export class Grid {
     if (!this.#api || this.#api.isDestroyed()) return;
     if (followCursor) {
       this.#api.ensureIndexVisible(this.cursor.head.row);
-      this.#api.ensureColumnVisible(String(this.cursor.head.column));
+      this.#api.ensureColumnVisible(VALUE_COLUMN + this.cursor.head.column);
     }
     this.#api.refreshCells({ force: true });
   }
 
   async #load(isCurrent) {
     const source = byId("sheet")?.dataset.sheet ?? "";
-    if (source) this.#api = await window.dash_ag_grid.getApiAsync("grid", 60_000);
+    if (source) this.#api = await window.dash_ag_grid.getApiAsync("grid");
     if (source !== (byId("sheet")?.dataset.sheet ?? "")) return;
     if (isCurrent) this.#typed.clear();
     if (source !== this.#source) this.#show(source);
@@ -105,14 +105,15 @@ export class Grid {
     this.#source = source;
     this.sheet = source ? JSON.parse(source) : null;
     if (!this.sheet) return;
-    const { labels, heading, columns, cells, sums, edit } = this.sheet;
+    const { labels, heading, columns, cells, sums, edit, start, fixed_rows } = this.sheet;
     const rows = cells.length / columns.length;
     const shape = JSON.stringify([labels, heading, columns, sums === null]);
     this.cursor.size = { rows, columns: columns.length };
+    this.cursor.skippedRows = fixed_rows;
     if (shape !== this.#shape || before?.edit.table.key !== edit.table.key) {
       this.#shape = shape;
       this.#typed.clear();
-      this.cursor.goTo(0, 0);
+      this.cursor.goTo(...start);
       const rowData = Array.from({ length: rows }, (_, row) => ({ row }));
       this.#api.updateGridOptions({ columnDefs: columnDefinitions(this), rowData });
     }

@@ -1,6 +1,6 @@
 // Clicking and dragging in the grid.
 
-import { SUM_COLUMN } from "./columns.js";
+import { SUM_COLUMN, VALUE_COLUMN } from "./columns.js";
 
 export function watchGridPointer(grid) {
   const { slot, cursor, entry } = grid;
@@ -43,5 +43,5 @@ function cellOf({ target }) {
   if (!cell) return null;
   const [id, isValue] = [cell.getAttribute("col-id"), cell.matches(".value")];
   const row = Number(cell.closest("[row-index]").getAttribute("row-index"));
-  return { id, row, column: isValue ? Number(id) : Infinity, isLabel: cell.matches(".label") };
+  return { id, row, column: isValue ? Number(id.slice(VALUE_COLUMN.length)) : Infinity, isLabel: cell.matches(".label") };
 }

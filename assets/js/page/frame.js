@@ -1,7 +1,7 @@
 // The parts of the page that show the tab's state directly: title, theme, saved state, pages and dialogs.
 
 import { byId } from "./elements.js";
-import { raise } from "./notices.js";
+import { clearNotices, raise } from "./notices.js";
 
 const PANEL_WIDTHS = { least: 300, leftForCanvas: 320 };
 
@@ -34,8 +34,10 @@ export function showDialog(name) {
   for (const dialog of document.querySelectorAll("dialog")) {
     const isWanted = dialog.id === `dialog-${name}`;
     if (isWanted === dialog.open) continue;
-    if (isWanted) dialog.showModal();
-    else dialog.close();
+    if (isWanted) {
+      clearNotices();
+      dialog.showModal();
+    } else dialog.close();
     raise();
   }
 }

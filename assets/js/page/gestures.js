@@ -1,6 +1,6 @@
 // The gestures that keys, menus and buttons name, because they need something only the browser knows.
 
-import { addAndName, rename } from "../canvas/naming.js";
+import { addAndName, connectByName, rename } from "../canvas/naming.js";
 import { byId } from "./elements.js";
 import { chooseFiles } from "./files.js";
 import { showNotice } from "./notices.js";
@@ -17,6 +17,7 @@ export function namedGestures({ canvas, session, grid }) {
     addNode: add("AddNode"),
     addNote: add("AddNote"),
     rename: () => rename(canvas, session),
+    connectByName: () => connectByName(canvas, session),
     paste: (control) => {
       const point = menuPoint(control);
       session.send({ type: "Paste", position: point && [point.x, point.y] });
