@@ -25,4 +25,6 @@ def pump():
         effects = [[[1, 0], [1 - weight, weight]] for weight in weights.values()]
         rule = pgm.NoisyMax(effects, [1 - leak, leak], (0, 1), [0] * len(weights))
         tables.append(pgm.Factor([*weights, name], rule.table((2,) * (len(weights) + 1)), rule))
-    return pgm.BayesianNetwork([pgm.Variable(name, ["no", "yes"]) for name in PRIORS | CAUSED], tables, "Pump")
+    return pgm.BayesianNetwork(
+        [pgm.Variable(name, ["no", "yes"]) for name in PRIORS | CAUSED], tables, "Pump"
+    )

@@ -27,7 +27,9 @@ def test_a_dropped_file_without_positions_is_laid_out_and_answers(editor):
 
 
 def test_a_damaged_file_is_explained_and_the_open_model_is_untouched(editor, tmp_path):
-    (tmp_path / "cut.bif").write_text("network n {}\nvariable A { type discrete [2] {y, n}; }\nprobability (A) {\ntable 1; }")
+    (tmp_path / "cut.bif").write_text(
+        "network n {}\nvariable A { type discrete [2] {y, n}; }\nprobability (A) {\ntable 1; }"
+    )
     before = editor.page.url, editor.model()
     editor.open(tmp_path / "cut.bif").notice("cut.bif, line")
     assert (editor.page.url, editor.model()) == before
@@ -35,7 +37,8 @@ def test_a_damaged_file_is_explained_and_the_open_model_is_untouched(editor, tmp
 
 def test_what_an_import_changed_is_told_and_an_evidence_file_is_entered(editor, tmp_path):
     (tmp_path / "thirds.bif").write_text(
-        "network n {} variable A { type discrete [3] {a, b, c}; } probability (A) { table 0.333, 0.333, 0.333; }"
+        "network n {} variable A { type discrete [3] {a, b, c}; }"
+        "probability (A) { table 0.333, 0.333, 0.333; }"
     )
     editor.open(tmp_path / "thirds.bif").notice("thirds.bif: ")
     (tmp_path / "pair.uai").write_text("MARKOV 2 2 2 1 2 0 1 4 1 2 3 4")

@@ -19,7 +19,9 @@ def own_server(tmp_path):
 
 
 def forgive_failed_requests(editor):
-    editor.errors[:] = [error for error in editor.errors if "Failed to load resource" not in error and "Callback" not in error]
+    editor.errors[:] = [
+        error for error in editor.errors if "Failed to load resource" not in error and "Callback" not in error
+    ]
 
 
 def test_edits_land_exactly_once_across_a_killed_server(visit, own_server):
@@ -110,10 +112,13 @@ def test_a_page_of_another_origin_cannot_act_for_me(editor, server, tmp_path):
     page = editor.page.context.new_page()
     page.goto(f"http://127.0.0.1:{site.server_port}")
     action = {"type": "Manage", "verb": "delete", "model": editor.page.url.rpartition("/")[2]}
-    page.evaluate(
-        "([url, body]) => fetch(url, {method: 'POST', mode: 'no-cors', credentials: 'include', body}).catch(() => {})",
-        [f"{server.url}/api/action", json.dumps({"action": action})],
-    )
+    request = {
+        "method": "POST",
+        "mode": "no-cors",
+        "credentials": "include",
+        "body": json.dumps({"action": action}),
+    }
+    page.evaluate("args => fetch(...args).catch(() => {})", [f"{server.url}/api/action", request])
     site.shutdown()
     site.server_close()
     assert editor.model().name == "Asia"
@@ -129,6 +134,12 @@ def test_awkward_names_stay_text(editor):
     expect(editor.page.locator("#grid .ag-header-cell-text").first).to_have_text(names[0])
     expect(editor.page.locator("#chart .ytick").first).to_have_text(names[4])
     assert "&lt;script&gt;" in editor.download("SVG").path().read_text()
-    cells = editor.download("Marginals as CSV").path().read_text(encoding="utf-8-sig").replace("\n", ",").split(",")
+    cells = (
+        editor.download("Marginals as CSV")
+        .path()
+        .read_text(encoding="utf-8-sig")
+        .replace("\n", ",")
+        .split(",")
+    )
     assert not any(cell.strip('"').startswith("=") for cell in cells)
     assert list(editor.model().names) == names

@@ -9,7 +9,14 @@ from pgm_engine import generators
 
 def test_the_first_screen_has_a_live_example_and_the_gestures(editor):
     expect(editor.page.get_by_text("Double-click the canvas")).to_be_visible()
-    priors = {"tub": 0.0104, "lung": 0.055, "bronc": 0.45, "either": 0.064828, "xray": 0.11029, "dysp": 0.435971}
+    priors = {
+        "tub": 0.0104,
+        "lung": 0.055,
+        "bronc": 0.45,
+        "either": 0.064828,
+        "xray": 0.11029,
+        "dysp": 0.435971,
+    }
     assert [editor.bars(name)[0] for name in priors] == [f"{prior:.1%}" for prior in priors.values()]
     assert editor.select(*priors).chart()[::2] == pytest.approx(list(priors.values()), abs=1e-6)
 

@@ -27,7 +27,9 @@ def render(context: Context) -> Content | None:
 
 
 def _connect_field(label: str) -> Piece:
-    return text_field(label, "", ConnectNamed(""), f"{label} by name…", "bare quiet adding", list="node-names")
+    return text_field(
+        label, "", ConnectNamed(""), f"{label} by name…", "bare quiet adding", list="node-names"
+    )
 
 
 def _parents(model: BayesianNetwork, child: Variable) -> Piece:

@@ -33,7 +33,9 @@ def render(context: Context) -> Content:
             *_cliques(context, cliques.cliques),
             aside=_switch("cliques", view.cliques, "moral", "none"),
         ),
-        section("Fill-in edges", fill, aside=_edge_switch("fill_edges", view.fill_edges, view.shows_fill_edges)),
+        section(
+            "Fill-in edges", fill, aside=_edge_switch("fill_edges", view.fill_edges, view.shows_fill_edges)
+        ),
         section(
             "Junction tree",
             remark(
@@ -56,7 +58,9 @@ def _switch(setting: str, now: object, on: object, off: object) -> Piece:
 
 def _edge_switch(setting: str, is_chosen: bool, is_shown: bool) -> Piece:
     """It cannot be turned off while another overlay needs these edges."""
-    return toggle("Show", is_shown, SetView(setting, not is_shown), "switch", disabled=is_shown and not is_chosen)
+    return toggle(
+        "Show", is_shown, SetView(setting, not is_shown), "switch", disabled=is_shown and not is_chosen
+    )
 
 
 def _pairs(pairs: Sequence[tuple[str, str]], otherwise: str) -> Piece:

@@ -43,5 +43,10 @@ function cellOf({ target }) {
   if (!cell) return null;
   const [id, isValue] = [cell.getAttribute("col-id"), cell.matches(".value")];
   const row = Number(cell.closest("[row-index]").getAttribute("row-index"));
-  return { id, row, column: isValue ? Number(id.slice(VALUE_COLUMN.length)) : Infinity, isLabel: cell.matches(".label") };
+  return {
+    id,
+    row,
+    column: isValue ? Number(id.slice(VALUE_COLUMN.length)) : Infinity,
+    isLabel: cell.matches(".label"),
+  };
 }
