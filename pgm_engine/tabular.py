@@ -5,16 +5,14 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pgm_engine.drawing.sheets import Row, factor_sheet, short_number
 from pgm_engine.drawing.tex import tex_document, tex_text
 from pgm_engine.errors import PgmError
+from pgm_engine.inference import Posterior
 from pgm_engine.model import Factor, Network
 from pgm_engine.model.variable import MAX_STATES
-
-if TYPE_CHECKING:
-    from pgm_engine import Posterior
 
 TableFormat = Literal["csv", "latex"]
 TABLE_FORMATS: dict[str, TableFormat] = {".csv": "csv", ".tex": "latex"}
@@ -50,7 +48,7 @@ def tables_text(model: Network, format: TableFormat, factors: Sequence[Factor] |
     return _written(blocks, format)
 
 
-def marginals_text(model: Network, posterior: "Posterior", format: TableFormat) -> str:
+def marginals_text(model: Network, posterior: Posterior, format: TableFormat) -> str:
     """A row for each state of each variable. The heading of the numbers says if they are approximate."""
     heading = "probability"
     if not posterior.exact:

@@ -1,10 +1,9 @@
 """A scene as the bytes of an SVG, PNG, PDF or TikZ file."""
 
 import math
-from functools import cache
-from types import ModuleType
 from typing import Literal
 
+from pgm_engine.drawing.convert import converted
 from pgm_engine.drawing.flatten import Picture, flattened
 from pgm_engine.drawing.scene import Scene
 from pgm_engine.drawing.svg import svg_text
@@ -32,10 +31,13 @@ def figure(
             return svg_text(picture).encode()
         case "tikz":
             return tikz_text(picture).encode()
-        case "pdf":
-            return bytes(_converter().svg_to_pdf(svg_text(picture)))
-        case "png":
-            return bytes(_converter().svg_to_png(svg_text(picture), _png_scale(picture, scale)))
+        case "png" | "pdf":
+            png_scale = _png_scale(picture, scale) if format == "png" else None
+            if data := converted(svg_text(picture), REGULAR_FONT.parent, png_scale):
+                return data
+            raise PgmError(
+                f"The {format.upper()} could not be made, perhaps for lack of memory. Export an SVG."
+            )
     raise PgmError(f'There is no figure format "{format}". The formats are svg, png, pdf and tikz.')
 
 
@@ -50,11 +52,3 @@ def _png_scale(picture: Picture, wanted: float) -> float:
             f"{MAX_PNG_PIXELS // 10**6} million pixels, and {MAX_PNG_SIDE:,} a side. Export it as SVG or PDF."
         )
     return min(wanted, largest)
-
-
-@cache
-def _converter() -> ModuleType:
-    import vl_convert
-
-    vl_convert.register_font_directory(str(REGULAR_FONT.parent))
-    return vl_convert

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
-import pgm_engine
 from pgm_engine.drawing.theme import ThemeName
 from pgm_engine.drawing.view import NodeStyle, Results, View, ViewKind
 from pgm_engine.drawing.wording import caveats
@@ -13,6 +12,7 @@ from pgm_engine.errors import PgmError
 from pgm_engine.formats.files import replace_file
 from pgm_engine.graph.cliques import maximal_cliques
 from pgm_engine.graph.junction_tree import junction_tree
+from pgm_engine.inference import Inference
 from pgm_engine.model import MarkovNetwork, Network
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ def _results(model: Network, view: View, evidence: dict[str, str]) -> Results:
     for name, state in evidence.items():
         model.variable(name).index(state)
     is_tree = view.kind == "junction-tree"
-    engine = pgm_engine.Inference(model) if view.nodes == "bars" and not is_tree else None
+    engine = Inference(model) if view.nodes == "bars" and not is_tree else None
     # A Markov network's P(evidence) is a ratio of two weights.
     needs_prior = bool(evidence) and isinstance(model, MarkovNetwork)
     return Results(

@@ -12,7 +12,7 @@ from pgm_engine.model import Factor, Network
 
 MAX_ROWS, MAX_COLUMNS = 16, 6
 
-_SIZE, _STEP, _PADDING, _GAP, _RADIUS = 10.5, 15, 8, 10, 3
+_SIZE, _STEP, _PADDING, _GAP, _RADIUS = 10.5, 15, 8, 12, 3
 _CELL_WIDTH, _TITLE_WIDTH, _DIGITS = 96, 200, 3
 
 
@@ -44,6 +44,11 @@ def table_card(model: Network, factor: Factor, theme: Theme) -> Node:
             text = replace(text, x=start + spare + widths[index] - _GAP, align="right")
         ink = theme.ink if index >= len(sheet.labels) else theme.muted
         marks += [text, replace(text, y=row_y(2), lines=tuple(cells), color=ink, step=_STEP)]
+    if sheet.labels:
+        x = left + sum(widths[: len(sheet.labels)]) - _GAP / 2
+        marks.append(
+            Line((x, top + _STEP + 2), (x, top + _STEP * (len(columns[0]) + 1) + 2), theme.border, 0.75)
+        )
     return Node("note", sheet.title, 0, 0, width, height, _RADIUS, tuple(marks))
 
 

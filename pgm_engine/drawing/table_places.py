@@ -38,7 +38,7 @@ def with_tables(scene: Scene, model: Network) -> Scene:
         spread = _stretched(scene, stretch)
         places, faults = _places(spread, tables, owners)
         # A larger picture has to pay for itself.
-        attempts.append((faults / len(tables) + 0.06 * math.prod(stretch), spread, places))
+        attempts.append((faults / len(tables) + 0.04 * math.prod(stretch), spread, places))
         if not faults:
             break
     _, scene, places = min(attempts, key=lambda attempt: attempt[0])
@@ -47,7 +47,7 @@ def with_tables(scene: Scene, model: Network) -> Scene:
         key = f"table:{number}"
         nodes[key] = replace(table, x=x, y=y)
         if len(keys) == 1:
-            links[f"{key}:tie"] = Link(keys[0], key, theme.border, 1)
+            links[f"{key}:tie"] = Link(keys[0], key, theme.edge, 0.75)
         if scene.focus is not None and scene.focus.issuperset(keys):
             lit |= {key, f"{key}:tie"}
     return replace(scene, nodes=nodes, links=links, focus=None if scene.focus is None else scene.focus | lit)
@@ -88,28 +88,30 @@ def _stretched(scene: Scene, stretch: Size) -> Scene:
 
 
 def _places(scene: Scene, tables: list[Node], owners: list[Sequence[str]]) -> tuple[list[Point], float]:
-    """A centre for each table, and how many of them are away from their nodes (or half: on a link)."""
+    """A centre for each table, and a count of faults: 1 for lying on a link, 2 for being far off."""
     floor = Floor([(node.width, node.height) for node in (*tables, *scene.nodes.values())], _GAP - 1)
     for key, node in scene.nodes.items():
         left, top, right, bottom = union_bounds([*node.marks[:1], *scene.accents.get(key, ())])
         floor.take((node.x + (left + right) / 2, node.y + (top + bottom) / 2), (right - left, bottom - top))
     on_links = _link_points(scene)
+    shade = max((region.padding for region in scene.regions), default=0)
     first = next(iter(scene.nodes.values()))
     middle = np.mean([(node.x, node.y) for node in scene.nodes.values()], axis=0)
-    places, faults = [], 0.0
-    for table, keys in zip(tables, owners, strict=True):
-        size = table.width, table.height
-        spots = list(_beside([scene.nodes[key] for key in keys] or [first], size, middle))
+    places: list[Point] = [(0, 0)] * len(tables)
+    faults = 0.0
+    for number in sorted(range(len(tables)), key=lambda n: -tables[n].width * tables[n].height):
+        size, keys = (tables[number].width, tables[number].height), owners[number]
+        shaded = size[0] + 2 * shade, size[1] + 2 * shade
+        spots = list(_beside([scene.nodes[key] for key in keys] or [first], shaded, middle))
         covered = {
-            spot: int((np.abs(on_links - spot) < np.add(size, _GAP) / 2).all(axis=1).sum())
+            spot: int((np.abs(on_links - spot) < np.add(shaded, _GAP) / 2).all(axis=1).sum())
             for spot in spots
             if not floor.obstacle(spot, size)
         }
-        places.append(
-            min(covered, key=covered.__getitem__) if covered else floor.nearest_free(spots[0], size)
-        )
-        faults += 0.5 * bool(covered[places[-1]]) if covered else 1
-        floor.take(places[-1], size)
+        place = min(covered, key=covered.__getitem__) if covered else floor.nearest_free(spots[0], size)
+        faults += bool(covered[place]) if covered else 2
+        floor.take(place, size)
+        places[number] = place
     return places, faults
 
 

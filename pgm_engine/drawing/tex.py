@@ -72,6 +72,7 @@ def tex_document(document_class: str, packages: str, body: str) -> str:
         r"\ifPDFTeX",
         rf"  \usepackage[{','.join([*scripts.values(), 'T1'])}]{{fontenc}}",
         r"  \usepackage[scaled=0.95]{helvet}",
+        r"  \renewcommand\bfdefault{bx}",
         *(
             rf"  \newcommand\text{script}[1]{{{{\fontencoding{{{encoding}}}"
             r"\fontfamily{cmss}\selectfont#1}}"

@@ -68,7 +68,7 @@ def test_broad_graphs_take_a_screens_shape(lay_out, graph):
     assert least_gap(places, graph[0]) > 23
 
 
-@pytest.mark.parametrize(("rows", "columns"), [(2, 2), (3, 3), (2, 9), (5, 8), (20, 20)])
+@pytest.mark.parametrize(("rows", "columns"), [(2, 2), (3, 3), (2, 9), (5, 8), (40, 40)])
 def test_a_grid_is_a_grid(rows, columns):
     sites = list(product(range(rows), range(columns)))
     edges = [(str((r, c)), str(to)) for r, c in sites for to in ((r, c + 1), (r + 1, c)) if to in sites]
@@ -83,6 +83,11 @@ def test_a_cycle_is_a_ring(length):
     x, y = ((points - points.mean(axis=0)) / points.std(axis=0)).T
     assert np.hypot(x, y) == pytest.approx(math.sqrt(2), rel=0.1)
     assert np.abs(np.diff(np.unwrap(np.arctan2(y, x)))) == pytest.approx(2 * math.pi / length, rel=0.3)
+
+
+def test_a_boltzmann_machine_has_two_rows():
+    places = organic(cards(8), [(hidden, seen) for hidden in "012" for seen in "34567"])
+    assert [len({places[key][1] for key in side}) for side in ("012", "34567", places)] == [1, 1, 2]
 
 
 def test_a_junction_tree_hangs_from_a_central_clique():
@@ -119,7 +124,7 @@ def test_a_crowd_that_wants_one_spot_packs_closely():
 
 
 def test_an_edge_bends_to_the_free_side_and_only_if_it_must():
-    boxes = {"a": ((0, 0), CARD), "b": ((0, 150), CARD), "c": ((0, 300), CARD), "d": ((-180, 150), CARD)}
+    boxes = {"a": ((0, 0), CARD), "b": ((0, 150), CARD), "c": ((0, 300), CARD), "d": ((-160, 150), CARD)}
     straight, down, up = bends(boxes, [("a", "b"), ("a", "c"), ("c", "a")])
     assert straight == 0
     assert down == -up < -CARD[0] / 2

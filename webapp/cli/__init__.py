@@ -5,9 +5,6 @@ import os
 import sys
 from collections.abc import Sequence
 
-from pgm_engine import PgmError
-from webapp.cli.arguments import parser
-
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -17,19 +14,29 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        options = vars(parser().parse_args(_with_command(sys.argv[1:] if arguments is None else arguments)))
-        options.pop("command")(**options)
-        sys.stdout.flush()
-    except PgmError as error:
-        return _failed(str(error))
-    except MemoryError:
-        return _failed("There is not enough memory for this model.")
+        return _run(sys.argv[1:] if arguments is None else arguments)
     except KeyboardInterrupt:
         return _failed("Interrupted.", _INTERRUPTED)
+    except MemoryError:
+        return _failed("There is not enough memory for this model.")
     except OSError as error:
         # Python flushes again as it exits, and would report the same fault with a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED if isinstance(error, BrokenPipeError) else _failed(str(error))
+
+
+def _run(arguments: Sequence[str]) -> int:
+    # Imported here so that Ctrl-C is caught while the engine loads, which is most of a short run.
+    from pgm_engine import PgmError
+    from webapp.cli.arguments import parser
+
+    try:
+        options = vars(parser().parse_args(_with_command(arguments)))
+        options.pop("command")(**options)
+    except PgmError as error:
+        return _failed(str(error))
+    finally:
+        sys.stdout.flush()
     return 0
 
 

@@ -33,6 +33,8 @@ def infer(
         endings = ".json, since --json is given" if as_json else ".csv, .tex or .json"
         raise pgm.PgmError(f"{output.name}: The name must end in {endings}.")
     model = _opened(file)
+    if output and output.exists() and output.samefile(file):
+        raise pgm.PgmError(f"The marginals would overwrite the model in {file}. Choose another name.")
     observed = findings(model, evidence, evidence_file)
     posterior = pgm.Inference(model).posterior(observed)
     _tell(caveats(model, Results(posterior=posterior)) if as_json or output else ())

@@ -8,7 +8,7 @@ from pgm_engine.drawing.view import Results
 from pgm_engine.drawing.wording import caveats, counted, power_of_ten
 
 
-def marginals_data(posterior: "pgm.Posterior") -> dict[str, Any]:
+def marginals_data(posterior: pgm.Posterior) -> dict[str, Any]:
     data = {
         "marginals": {name: dict(marginal) for name, marginal in posterior.items()},
         "log10_z": posterior.log10_z,
@@ -17,7 +17,7 @@ def marginals_data(posterior: "pgm.Posterior") -> dict[str, Any]:
     return data if posterior.exact else data | {"converged": posterior.converged}
 
 
-def marginals_report(model: pgm.Network, evidence: Mapping[str, str], posterior: "pgm.Posterior") -> str:
+def marginals_report(model: pgm.Network, evidence: Mapping[str, str], posterior: pgm.Posterior) -> str:
     name_width = _column_width(model.names)
     state_width = _column_width(state for variable in model.variables for state in variable.states)
     lines = []

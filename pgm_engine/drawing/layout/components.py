@@ -19,10 +19,14 @@ GAP_ACROSS, GAP_DOWN = 36, 52  # room between cards for an arrow, and for a tag 
 
 @dataclass(frozen=True)
 class Graph:
-    """Nodes numbered from 0, with a row of `sizes` each."""
+    """Nodes numbered from 0, with a row of `sizes` each.
+
+    `share` is its part of all nodes being laid out, and so of any budget of work.
+    """
 
     sizes: Floats
     edges: list[tuple[int, int]]
+    share: float = 1
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -63,12 +67,15 @@ def by_component(
     points = np.zeros((len(sizes), 2))
     parts = _components(Graph(np.array(list(sizes.values()), dtype=float), list(pairs)))
     extents = []
+    layouts: dict[object, Floats] = {}  # a model of many parts mostly repeats a few
     for members, part in parts:
-        local = lay_out(part) if part.edges else np.zeros((1, 2))
+        if (form := (part.sizes.tobytes(), *part.edges)) not in layouts:
+            layouts[form] = lay_out(part) if part.edges else np.zeros((1, 2))
+        local = layouts[form]
         corner, extent = part.extent(local)
         points[members] = local - corner
         extents.append((float(extent[0]) + 1.5 * GAP_ACROSS, float(extent[1]) + GAP_DOWN))
-    for (members, _), shift in zip(parts, _shelved(extents), strict=True):
+    for (members, _), shift in zip(parts, _packed(extents), strict=True):
         points[members] += shift
     return {key: (x, y) for key, (x, y) in zip(sizes, points.round(1).tolist(), strict=True)}
 
@@ -84,14 +91,23 @@ def _components(graph: Graph) -> list[tuple[list[int], Graph]]:
     edges: list[list[tuple[int, int]]] = [[] for _ in groups]
     for a, b in graph.edges:
         edges[places[a][0]].append((places[a][1], places[b][1]))
-    return [(members, Graph(graph.sizes[members], own)) for members, own in zip(groups, edges, strict=True)]
+    return [
+        (members, Graph(graph.sizes[members], own, len(members) / len(graph)))
+        for members, own in zip(groups, edges, strict=True)
+    ]
 
 
-def _shelved(sizes: list[Size]) -> list[Point]:
-    """Top left corners, tallest first, in rows. Low parts stack up beside a tall one."""
-    area = sum(width * height for width, height in sizes)
-    tallest = max(height for _, height in sizes)
-    limit = max(1.1 * math.sqrt(area * SCREEN_ASPECT), SCREEN_ASPECT * tallest, *(size[0] for size in sizes))
+def _packed(sizes: list[Size]) -> Floats:
+    """Top left corners, on shelves of the width that needs the smallest screen."""
+    ideal = math.sqrt(sum(width * height for width, height in sizes) * SCREEN_ASPECT)
+    widest = max(width for width, _ in sizes)
+    limits = dict.fromkeys(max(widest, ideal * slack) for slack in (1.1, 1.3, 1.7, 3, 1_000))
+    packings = (np.array(_shelved(sizes, limit), float) for limit in limits)
+    return min(packings, key=lambda corners: ((corners + sizes) * [1, SCREEN_ASPECT]).max())
+
+
+def _shelved(sizes: list[Size], limit: float) -> list[Point]:
+    """Tallest first, in rows. Low parts stack up beside a tall one."""
     corners: list[Point] = [(0, 0)] * len(sizes)
     x = y = top = bottom = right = 0.0
     for index in sorted(range(len(sizes)), key=lambda index: -sizes[index][1]):

@@ -9,9 +9,11 @@ from pgm_engine.drawing.layout.spots import Placed
 
 MAX_NODES, MAX_EDGES = 150, 400
 
-_CLEARANCE = 7
+_CLEARANCE = 6
 _MAX_BEND_PER_LENGTH = 0.7
-_BENDS = np.array([side * bend for bend in (30, 60, 95, 135, 180, 240, 320) for side in (1, -1)], float)
+_BENDS = np.array(
+    [side * bend for bend in (20, 40, 60, 85, 110, 140, 175, 215, 260, 320) for side in (1, -1)], float
+)
 _ALONG = np.linspace(0, 1, 26)[1:-1]
 _BEZIER = np.array([(1 - _ALONG) ** 2, 2 * _ALONG * (1 - _ALONG), _ALONG**2])
 
@@ -25,15 +27,21 @@ def bends(boxes: Mapping[str, Placed], pairs: Sequence[tuple[str, str]]) -> list
     >>> bends(column, [("a", "b"), ("a", "c")])
     [0.0, 60.0]
     """
-    result = np.zeros(len(pairs))
-    if 0 < len(pairs) <= MAX_EDGES and len(boxes) <= MAX_NODES:
-        numbers = {key: number for number, key in enumerate(boxes)}
-        ends = np.array([(numbers[a], numbers[b]) for a, b in pairs])
-        centres, sizes = np.array(list(boxes.values()), float).transpose(1, 0, 2)
-        blocked, near = _obstacles(centres, sizes / 2, ends)
-        if blocked.any():
-            result[blocked] = _detours(centres, sizes / 2, ends[blocked], near[blocked])
-    return list(result.tolist())
+    if not 0 < len(pairs) <= MAX_EDGES or len(boxes) > MAX_NODES:
+        return [0.0] * len(pairs)
+    numbers = {key: number for number, key in enumerate(boxes)}
+    ends = np.array([(numbers[a], numbers[b]) for a, b in pairs])
+    centres, sizes = np.array(list(boxes.values()), float).transpose(1, 0, 2)
+    return list(detours(centres, sizes / 2, ends)[1].tolist())
+
+
+def detours(centres: Floats, halves: Floats, ends: np.ndarray) -> tuple[np.ndarray, Floats]:
+    """For each edge, whether it passes under a box when straight, and its bend."""
+    blocked, near = _obstacles(centres, halves, ends)
+    amounts = np.zeros(len(ends))
+    if blocked.any():
+        amounts[blocked] = _least_bends(centres, halves, ends[blocked], near[blocked])
+    return blocked, amounts
 
 
 def _obstacles(centres: Floats, halves: Floats, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -52,7 +60,7 @@ def _obstacles(centres: Floats, halves: Floats, ends: np.ndarray) -> tuple[np.nd
     return (near & (beyond < 0) & (aside < 0)).any(axis=1), near
 
 
-def _detours(centres: Floats, halves: Floats, ends: np.ndarray, near: np.ndarray) -> Floats:
+def _least_bends(centres: Floats, halves: Floats, ends: np.ndarray, near: np.ndarray) -> Floats:
     """Try every bend on every edge at once. The arrays' axes: edge, bend, x or y, point of the curve."""
     start, end = centres[ends[:, 0], None], centres[ends[:, 1], None]
     length = np.linalg.norm(end - start, axis=-1, keepdims=True)

@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from statistics import fmean
 
 from pgm_engine.model import Point
@@ -14,9 +15,9 @@ _Bounds = tuple[float, float, float, float]
 
 MARGIN = 8
 
-_SEARCH_STEPS = 60
-_SLIDE_STEPS = 12
-_RAYS = 3
+_SEARCH_STEPS, _HASTY_STEPS, _SLIDE_STEPS = 60, 12, 8
+_PATIENCE = 300  # searches that may fail before the rest are hasty
+_RAYS = 2
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 _TOUCH = 1e-3  # boxes that share less than this only touch
 
@@ -49,6 +50,7 @@ class Floor:
         self._cell = [1.5 * fmean(lengths) + margin + 1 for lengths in zip(*sizes, strict=True)]
         self._boxes: defaultdict[tuple[int, int], list[_Bounds]] = defaultdict(list)
         self._heading = 0.0
+        self._failures = 0
 
     def take(self, point: Point, size: Size) -> None:
         bounds = _bounds(point, size, self._margin)
@@ -64,8 +66,11 @@ class Floor:
         return None
 
     def nearest_free(self, goal: Point, size: Size) -> Point:
-        if near := self._search(goal, goal, size, _SEARCH_STEPS):
+        if near := self._search(
+            goal, goal, size, _SEARCH_STEPS if self._failures < _PATIENCE else _HASTY_STEPS
+        ):
             return near
+        self._failures += 1
         free, blocked = min(
             (self._way_out(goal, size) for _ in range(_RAYS)), key=lambda way: math.dist(way[0], goal)
         )
@@ -73,9 +78,11 @@ class Floor:
 
     def _cells(self, bounds: _Bounds) -> Iterator[tuple[int, int]]:
         width, height = self._cell
-        for column in range(int(bounds[0] // width), int(bounds[2] // width) + 1):
-            for row in range(int(bounds[1] // height), int(bounds[3] // height) + 1):
-                yield column, row
+        left, top, right, bottom = bounds
+        return product(
+            range(math.floor(left / width), math.floor(right / width) + 1),
+            range(math.floor(top / height), math.floor(bottom / height) + 1),
+        )
 
     def _search(self, start: Point, goal: Point, size: Size, steps: int) -> Point | None:
         """Best first: from a blocked place, step just past each side of what blocks it."""

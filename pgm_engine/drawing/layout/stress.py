@@ -4,13 +4,16 @@ Pivot MDS (Brandes and Pich, 2006) gives a start, and sparse stress (Ortmann, Kl
 refines it. Points are complex numbers here, and an edge is about 1 long.
 """
 
+import cmath
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pgm_engine.drawing.layout.components import GAP_ACROSS, GAP_DOWN, Floats, Graph, by_component
+from pgm_engine.drawing.layout.components import GAP_DOWN, Floats, Graph, by_component
+from pgm_engine.drawing.layout.layers import in_layers
 from pgm_engine.drawing.layout.spots import Size, free_spots
 from pgm_engine.drawing.layout.spread import stretch
 from pgm_engine.model import Point
@@ -34,12 +37,18 @@ def organic(sizes: Mapping[str, Size], edges: Iterable[tuple[str, str]]) -> dict
 
 
 def _placed(graph: Graph) -> Floats:
-    room = graph.sizes + np.array([GAP_ACROSS, GAP_DOWN])
+    room = graph.sizes + GAP_DOWN
     if len(graph.edges) < len(graph) and max(map(len, graph.neighbours)) <= 2:
         return _on_lattice(graph, _snake(graph))
-    plane = _upright(graph, _relaxed(graph, *_pivot_distances(graph)))
+    pivots, distances = _pivot_distances(graph)
+    plane = _projected(pivots, distances)
+    if (lattice := _lattice(graph, _upright(graph, plane))) is not None:
+        return _on_lattice(graph, lattice)
+    plane = _upright(graph, _relaxed(graph, plane, pivots, distances))
     if (lattice := _lattice(graph, plane)) is not None:
         return _on_lattice(graph, lattice)
+    if arcs := _side_to_side(graph):
+        return in_layers(replace(graph, edges=arcs))
     points = np.column_stack([plane.real, plane.imag])
     typical = np.median(room, axis=0)
     points *= np.clip(stretch(points, room), 1.2 * typical, max(3, len(graph) ** 0.3) * typical)
@@ -59,6 +68,16 @@ def _snake(graph: Graph) -> Plane:
         row, column = divmod(distance, per_row)
         plane[node] = complex(per_row - 1 - column if row % 2 else column, row)
     return plane
+
+
+def _side_to_side(graph: Graph) -> list[tuple[int, int]]:
+    """The edges as arcs, if two sides are densely joined to each other, as in a Boltzmann machine."""
+    odd = {node for node, distance in graph.distances(0).items() if distance % 2}
+    sides = len(odd), len(graph) - len(odd)
+    dense = len(graph.edges) > max(len(graph), 0.6 * math.prod(sides))
+    if not dense or any((a in odd) == (b in odd) for a, b in graph.edges):
+        return []
+    return list(dict.fromkeys((a, b) if b in odd else (b, a) for a, b in graph.edges))
 
 
 def _pivot_distances(graph: Graph) -> tuple[list[int], Floats]:
@@ -82,22 +101,23 @@ def _projected(pivots: list[int], distances: Floats) -> Plane:
     axes = np.linalg.eigh(centred.T @ centred).eigenvectors
     plane = centred @ axes[:, -1] + 1j * (centred @ axes[:, -2])
     plane *= distances.sum() / np.abs(plane[:, None] - plane[pivots]).sum()
-    # Nodes with the same neighbours land on one spot, where nothing would part them.
-    return np.asarray(plane + np.random.default_rng(0).normal(0, 0.02, (len(plane), 2)) @ [1, 1j])
+    return np.asarray(plane)
 
 
-def _relaxed(graph: Graph, pivots: list[int], distances: Floats) -> Plane:
+def _relaxed(graph: Graph, plane: Plane, pivots: list[int], distances: Floats) -> Plane:
     """Each node moves to the mean of where its neighbours and the pivots would have it."""
-    plane = _projected(pivots, distances)
+    # Nodes with the same neighbours start on one spot, where nothing would part them.
+    plane = plane + np.random.default_rng(0).normal(0, 0.02, (len(plane), 2)) @ [1, 1j]
     stands_for = np.bincount(distances.argmin(axis=1), minlength=len(pivots))
     weights = np.where(distances > 1, np.minimum(stands_for, distances**2) / np.maximum(distances, 1) ** 2, 0)
     here, there = np.array([*graph.edges, *((b, a) for a, b in graph.edges)]).T
     total, pushes = weights.sum(axis=1) + np.bincount(here), weights * distances
-    for _ in range(min(_MAX_ROUNDS, max(_MIN_ROUNDS, _ROUND_WORK // (distances.size + len(here))))):
+    affordable = int(graph.share * _ROUND_WORK / (distances.size + 3 * len(here) + 2_000))
+    for _ in range(min(_MAX_ROUNDS, max(_MIN_ROUNDS, affordable))):
         by_pivots = weights @ plane[pivots] + (pushes * _unit(plane[:, None] - plane[pivots])).sum(axis=1)
         wishes = plane[there] + _unit(plane[here] - plane[there])
         by_neighbours = np.bincount(here, wishes.real) + 1j * np.bincount(here, wishes.imag)
-        plane += 0.9 * ((by_pivots + by_neighbours) / total - plane)
+        plane = plane + 0.9 * ((by_pivots + by_neighbours) / total - plane)
     return plane
 
 
@@ -105,15 +125,23 @@ def _unit(vectors: Plane) -> Plane:
     return np.asarray(vectors * (1 / (np.abs(vectors) + 1e-12)))
 
 
+def _squareness(graph: Graph, plane: Plane) -> complex:
+    """1 if all edges are level or plumb, near 0 if they run every way. Its angle is four times their tilt."""
+    here, there = np.array(graph.edges).T
+    return complex((_unit(plane[here] - plane[there]) ** 4).mean())
+
+
 def _upright(graph: Graph, plane: Plane) -> Plane:
     """Turned so that edges run level or plumb, with the long side level and the first node top left."""
     here, there = np.array(graph.edges).T
     plane = plane - plane.mean()
-    squareness = (_unit(plane[here] - plane[there]) ** 4).mean()
+    squareness = _squareness(graph, plane)
     if abs(squareness) > 0.3:
         plane *= np.exp(-1j * np.angle(squareness) / 4)
     else:
         plane *= np.exp(-1j * np.angle((plane**2).sum()) / 2)
+    tilts = np.angle((plane[here] - plane[there]) ** 4) / 4
+    plane *= np.exp(-1j * tilts[np.abs(tilts).argmin()])
     first_step = plane[graph.neighbours[0][0]] - plane[0]
     tallness = plane.imag.std() / (plane.real.std() + 1e-12)
     if tallness > 1.05 or (tallness > 0.95 and abs(first_step.imag) > abs(first_step.real)):
@@ -125,13 +153,15 @@ def _upright(graph: Graph, plane: Plane) -> Plane:
 
 def _lattice(graph: Graph, plane: Plane) -> Plane | None:
     """Whole-numbered places, if each edge can be one step in the compass direction that it nearly has."""
+    if _squareness(graph, plane).real < 0.3:
+        return None
     lattice = np.zeros(len(graph), complex)
     reached = {0}
     for node in graph.distances(0):
         for other in graph.neighbours[node]:
-            quarter = np.angle(plane[other] - plane[node]) / (math.pi / 2)
-            place = lattice[node] + _COMPASS[round(quarter) % 4]
-            if abs(quarter - round(quarter)) > 0.4 or (other in reached and lattice[other] != place):
+            quarters = cmath.phase(plane[other] - plane[node]) / (math.pi / 2)
+            place = lattice[node] + _COMPASS[round(quarters) % 4]
+            if other in reached and lattice[other] != place:
                 return None
             lattice[other] = place
             reached.add(other)

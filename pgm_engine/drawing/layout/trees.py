@@ -4,7 +4,7 @@ After Reingold and Tilford, 1981.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,7 +43,7 @@ def _best_tree(graph: Graph) -> Floats:
     best = sideways if screens(downward) > max(1, 1.3 * screens(sideways)) else downward
     breadth, depth = graph.extent(best)[1][:: 1 if best is downward else -1]
     if screens(best) > 4 and breadth > _RIBBON * depth:
-        return in_layers(Graph(graph.sizes, [(node, child) for node in depths for child in children[node]]))
+        return in_layers(replace(graph, edges=[(node, child) for node in depths for child in children[node]]))
     return best
 
 
