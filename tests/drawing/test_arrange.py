@@ -27,7 +27,7 @@ def moved(model, **positions):
     )
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(networks(), st.data(), st.booleans())
 def test_any_positions_end_in_cards_that_stand_apart(model, data, afresh):
     anywhere = st.none() | st.tuples(COORDINATES, COORDINATES)

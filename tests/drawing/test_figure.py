@@ -153,7 +153,7 @@ def test_names_stay_text_in_svg(rendered):
 def test_tex_text_has_no_command_but_its_own(text):
     rest = re.sub(
         r"\\[#$%&_{}]|\\text[a-z]+\{\}|\\textCyrillic|\\ensuremath\{\\varphi\}|\\textGreek",
-        "",
+        " ",
         tex_text(text),
     )
     assert not re.search(r"[\\$&#^_%~\n\"'`]|--|<<", rest)
