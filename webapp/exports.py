@@ -96,4 +96,17 @@ class Numbers(Struct, frozen=True, tag=True):
         )
 
 
-Download = ModelFile | Figure | Numbers
+class StudyFile(Struct, frozen=True, tag=True):
+    """The result of the open page's study."""
+
+    ending: str
+
+    def file(self, source: Source) -> File:
+        sight = source.sight()
+        if sight.study is None or sight.outcome.result is None:
+            raise PgmError(f"There is no result to export. {sight.outcome.problem}")
+        data = sight.study.file(sight.answer, sight.tab, sight.outcome.result, self.ending)
+        return File(source.named(self.ending), data)
+
+
+Download = ModelFile | Figure | Numbers | StudyFile

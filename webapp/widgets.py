@@ -92,3 +92,20 @@ def row(*content: Any, look: str = "") -> Component:
 
 def remark(*content: Any, look: str = "") -> Component:
     return html.P(list(content), className=f"remark {look}")
+
+
+def data_table(header: Sequence[str], rows: Sequence[Sequence[Piece]], labels: int = 1) -> Component:
+    """A small table to read. The first `labels` columns are text, and the others numbers.
+
+    Dash takes about half a millisecond to show each cell, so keep it to a few hundred.
+    """
+
+    def line(cell: type[html.Th | html.Td], values: Sequence[Piece]) -> Component:
+        return html.Tr(
+            [cell(value, className="text" if at < labels else None) for at, value in enumerate(values)]
+        )
+
+    table = html.Table(
+        [html.Thead(line(html.Th, header)), html.Tbody([line(html.Td, each) for each in rows])]
+    )
+    return html.Div(table, className="data-table", tabIndex=0)

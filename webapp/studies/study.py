@@ -5,6 +5,7 @@ from typing import Generic, Self, TypeVar
 
 from msgspec import Struct
 
+from pgm_engine import PgmError
 from pgm_engine.drawing.highlight import Highlight
 from pgm_engine.drawing.scene import Scene
 from webapp.document import Document
@@ -35,3 +36,7 @@ class Study(Struct, Generic[Result], frozen=True):
     def clicked(self, document: Document, keys: tuple[str, ...]) -> Self | None:
         """The choices after a click on these parts of the canvas, or None if the click selects as usual."""
         return None
+
+    def file(self, answer: Answer, tab: Tab, result: Result, ending: str) -> bytes:
+        """The result as a download. `ending` is that of its name, such as " ranking.csv"."""
+        raise PgmError("This page has nothing to download.")
