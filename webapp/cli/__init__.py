@@ -21,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _failed("There is not enough memory for this model.")
     except OSError as error:
         # Python flushes again as it exits, and would report the same fault with a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return _PIPE_CLOSED if isinstance(error, BrokenPipeError) else _failed(str(error))
 
 
@@ -36,7 +36,7 @@ def _run(arguments: Sequence[str]) -> int:
     except PgmError as error:
         return _failed(str(error))
     finally:
-        sys.stdout.flush()
+        print(end="", flush=True)
     return 0
 
 

@@ -47,7 +47,7 @@ def infer(
     if output:
         replace_file(output, text.encode())
     else:
-        sys.stdout.write(text)
+        print(text, end="")
 
 
 def inspect(file: Path, as_json: bool) -> None:
