@@ -22,7 +22,7 @@ from pgm_engine.drawing.flatten import MARGIN, Triangle, flattened
 from pgm_engine.drawing.layout import arranged
 from pgm_engine.drawing.outlines import link_line
 from pgm_engine.drawing.render import CHOICES
-from pgm_engine.drawing.scene import Box, LegendEntry, Line, Link, Node, Region, Scene, Text
+from pgm_engine.drawing.scene import DIMMED_OPACITY, Box, LegendEntry, Line, Link, Node, Region, Scene, Text
 from pgm_engine.drawing.tex import tex_text
 from pgm_engine.drawing.view import Results, View
 from tests.drawing.boxes import least_gap
@@ -89,7 +89,8 @@ def test_linked_nodes_on_one_spot_still_draw():
 
 def test_what_is_out_of_focus_fades():
     shaft, head, a, b = flattened(pair_scene(focus=frozenset("a")), transparent=True).shapes
-    assert (a.fill, {b.fill, shaft.color, head.fill}) == ("#000000", {"#bfbfbf"})
+    gray = "#" + f"{round(255 - 255 * DIMMED_OPACITY):02x}" * 3
+    assert (a.fill, {b.fill, shaft.color, head.fill}) == ("#000000", {gray})
 
 
 def test_a_region_lies_under_its_nodes_and_links():
