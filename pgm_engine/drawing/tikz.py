@@ -7,6 +7,10 @@ from pgm_engine.model import Point
 
 _POINTS_PER_PIXEL = 0.75
 _MAX_POINTS = 14_000  # TeX's lengths stop at 16,383 pt, and PDF's pages at 14,400
+_PDFLATEX_SHAPES = 12_000
+_USE_LUALATEX = (
+    "% !TEX program = lualatex\n% This picture is too large for the fixed memory of other engines.\n"
+)
 _ANCHORS = {"left": "base west", "center": "base", "right": "base east"}
 
 
@@ -22,7 +26,8 @@ def tikz_text(picture: Picture) -> str:
         *commands,
         r"\end{tikzpicture}",
     ]
-    return tex_document("{standalone}", r"\usepackage{tikz}", "\n".join(lines))
+    advice = _USE_LUALATEX if len(commands) > _PDFLATEX_SHAPES else ""
+    return advice + tex_document("{standalone}", r"\usepackage{tikz}", "\n".join(lines))
 
 
 class _Pen:

@@ -1,5 +1,5 @@
 import math
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
@@ -83,6 +83,12 @@ def test_a_cycle_is_a_ring(length):
     x, y = ((points - points.mean(axis=0)) / points.std(axis=0)).T
     assert np.hypot(x, y) == pytest.approx(math.sqrt(2), rel=0.1)
     assert np.abs(np.diff(np.unwrap(np.arctan2(y, x)))) == pytest.approx(2 * math.pi / length, rel=0.3)
+
+
+def test_a_clique_hides_no_edge():
+    edges = list(combinations(cards(6), 2))
+    places = organic(cards(6), edges)
+    assert not any(bends({key: (place, CARD) for key, place in places.items()}, edges))
 
 
 def test_a_boltzmann_machine_has_two_rows():

@@ -5,6 +5,7 @@ refines it. Points are complex numbers here, and an edge is about 1 long.
 """
 
 import cmath
+import heapq
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -20,8 +21,9 @@ from pgm_engine.model import Point
 
 Plane = NDArray[np.complex128]
 
-_MIN_PIVOTS, _MAX_PIVOTS, _PIVOT_WORK = 12, 200, 250_000
+_MIN_PIVOTS, _MAX_PIVOTS, _PIVOT_WORK = 12, 100, 100_000
 _MIN_ROUNDS, _MAX_ROUNDS, _ROUND_WORK = 20, 200, 10_000_000
+_PROJECTED_PIVOTS = 24
 _LONGEST_STRAIGHT_CHAIN = 8
 _COMPASS = (1, 1j, -1, -1j)
 
@@ -96,10 +98,13 @@ def _pivot_distances(graph: Graph) -> tuple[list[int], Floats]:
 
 
 def _projected(pivots: list[int], distances: Floats) -> Plane:
-    centred = distances**2 - (distances**2).mean(axis=0)
+    if distances.max() == 1:  # A clique has no direction to project on.
+        return np.exp(2j * np.pi * np.arange(len(distances)) / len(distances))
+    squares = distances[:, :_PROJECTED_PIVOTS] ** 2
+    centred = squares - squares.mean(axis=0)
     centred -= centred.mean(axis=1, keepdims=True)
-    axes = np.linalg.eigh(centred.T @ centred).eigenvectors
-    plane = centred @ axes[:, -1] + 1j * (centred @ axes[:, -2])
+    axes = np.linalg.eigh(np.einsum("ni,nj->ij", centred, centred)).eigenvectors
+    plane = (centred * (axes[:, -1] + 1j * axes[:, -2])).sum(axis=1)
     plane *= distances.sum() / np.abs(plane[:, None] - plane[pivots]).sum()
     return np.asarray(plane)
 
@@ -114,7 +119,8 @@ def _relaxed(graph: Graph, plane: Plane, pivots: list[int], distances: Floats) -
     total, pushes = weights.sum(axis=1) + np.bincount(here), weights * distances
     affordable = int(graph.share * _ROUND_WORK / (distances.size + 3 * len(here) + 2_000))
     for _ in range(min(_MAX_ROUNDS, max(_MIN_ROUNDS, affordable))):
-        by_pivots = weights @ plane[pivots] + (pushes * _unit(plane[:, None] - plane[pivots])).sum(axis=1)
+        # No matrix product: on a busy machine BLAS's threads wait on each other for far longer than it takes.
+        by_pivots = (weights * plane[pivots] + pushes * _unit(plane[:, None] - plane[pivots])).sum(axis=1)
         wishes = plane[there] + _unit(plane[here] - plane[there])
         by_neighbours = np.bincount(here, wishes.real) + 1j * np.bincount(here, wishes.imag)
         plane = plane + 0.9 * ((by_pivots + by_neighbours) / total - plane)
@@ -152,21 +158,25 @@ def _upright(graph: Graph, plane: Plane) -> Plane:
 
 
 def _lattice(graph: Graph, plane: Plane) -> Plane | None:
-    """Whole-numbered places, if each edge can be one step in the compass direction that it nearly has."""
-    if _squareness(graph, plane).real < 0.3:
-        return None
-    lattice = np.zeros(len(graph), complex)
-    reached = {0}
-    for node in graph.distances(0):
-        for other in graph.neighbours[node]:
-            quarters = cmath.phase(plane[other] - plane[node]) / (math.pi / 2)
-            place = lattice[node] + _COMPASS[round(quarters) % 4]
-            if other in reached and lattice[other] != place:
-                return None
-            lattice[other] = place
-            reached.add(other)
+    """Whole-numbered places, if each edge can be one step. The edges nearest a compass direction decide."""
     is_ring = len(graph) > 4 and all(len(others) == 2 for others in graph.neighbours)
-    return lattice if len(set(lattice.tolist())) == len(graph) and not is_ring else None
+    if is_ring or _squareness(graph, plane).real < 0.3:
+        return None
+    places: dict[int, complex] = {}
+    queue, points = [(0.0, 0, 0, -1)], plane.tolist()
+    while queue:
+        _, node, direction, origin = heapq.heappop(queue)
+        if node in places:
+            continue
+        places[node] = places.get(origin, 0) + _COMPASS[direction % 4]
+        for other in graph.neighbours[node]:
+            if other not in places:
+                quarters = cmath.phase(points[other] - points[node]) / (math.pi / 2)
+                heapq.heappush(queue, (abs(quarters - round(quarters)), other, round(quarters), node))
+            elif abs(places[other] - places[node]) != 1:
+                return None
+    distinct = len(set(places.values())) == len(graph)
+    return np.array([places[node] for node in range(len(graph))], complex) if distinct else None
 
 
 def _on_lattice(graph: Graph, lattice: Plane) -> Floats:
