@@ -27,7 +27,6 @@ def test_the_pump_model_is_built_from_nothing_by_keyboard_alone(editor):
         editor.press("Escape")
     for name, (leak, weights) in CAUSED.items():
         keys.type(f"n{name}\np{', '.join(weights)}\n")
-        keys.press("Escape")
         keys.type("ot" + "".join(f"{number}\n" for number in (*weights.values(), leak)))
         editor.press("Escape")
     editor.press("l")

@@ -49,7 +49,7 @@ def test_what_an_import_changed_is_told_and_an_evidence_file_is_entered(editor, 
 
 
 def test_every_export_downloads(editor):
-    starts = {"PDF": b"%PDF", "TikZ": b"%", "Tables as CSV": b"", "Marginals as LaTeX": b""}
+    starts = {"PDF": b"%PDF", "TikZ": b"\\documentclass", "Tables as CSV": b"", "Marginals as LaTeX": b""}
     editor.push("Export").choose("Nodes", "Circles").choose("Tables", "Beside")
     files = {button: editor.download(button).path().read_bytes() for button in starts}
     assert all(files[button].startswith(start) for button, start in starts.items())
