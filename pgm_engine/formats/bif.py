@@ -10,19 +10,23 @@ from pgm_engine.formats.naming import IDENTIFIER, NameRule, mapped
 from pgm_engine.formats.numerals import format_rows
 from pgm_engine.formats.outcomes import AtLine, Exported, Imported, LineError, quoted
 from pgm_engine.formats.properties import add_variable, describe_network, text_property, variable_properties
-from pgm_engine.formats.rows import STRING, Block, RowReader, declared_states, scan_block, shorthand
+from pgm_engine.formats.rows import STRING, Block, add_tables, declared_states, scan_block, shorthand
 from pgm_engine.formats.scanner import SLASH_COMMENT, Scanner, Syntax, unquoted
 from pgm_engine.model import BayesianNetwork, Factor
 
 _SYNTAX = Syntax(STRING, SLASH_COMMENT, "/")
-_NAME = rf'(?:{STRING}|[^{{}}"\n]){{0,1100}}+'
+_NAME = rf'(?:{STRING}|[^{{}}"\n]++)*+'
 _HEADER = (
     rf'(?:(?P<kind>network|variable)(?![^\s"{{])\s*+(?P<name>{_NAME})'
-    rf'|probability\s*+\((?P<scope>(?:{STRING}|[^{{}}";]){{0,60000}}+))\s*+\{{'
+    rf'|probability\s*+\((?P<scope>(?:{STRING}|[^{{}}";]++)*+))\s*+\{{'
 )
 _BLOCK = re.compile(_HEADER, re.IGNORECASE)
 # Free text may stand between blocks. It never holds a brace, so that no misspelt block is skipped.
 _FREE_TEXT = re.compile(r"[^{\n]++")
+_BROKEN_BLOCK = re.compile(
+    r"variable\s++\S++\s*+$|probability\s*+\(|type\s++discrete|table\s++[\d.]|\([^)]*+\)[\s\d.,]++;",
+    re.IGNORECASE,
+)
 _TYPE = re.compile(
     rf'type\s++discrete\s*+(?:\[\s*+(\w++)\s*+\])?\s*+\{{((?:[^{{}}"]++|{STRING})*+)\}}[\s;]*+', re.IGNORECASE
 )
@@ -62,9 +66,7 @@ def read(text: str) -> Imported:
                 scanner.skip("}")
     if not is_bif:
         raise PgmError('This is not BIF: it has no "network" or "variable" block.')
-    reader = RowReader(builder, by_index=False)
-    for block in blocks:
-        reader.add(block)
+    add_tables(builder, blocks, by_index=False)
     return builder.finish()
 
 
@@ -73,9 +75,7 @@ def _skip_free_text(scanner: Scanner) -> None:
     if scanner.skip("}") or scanner.skip(";"):
         return
     text = scanner.expect(_FREE_TEXT, 'a "network", "variable" or "probability" block')[0]
-    if re.match(
-        r"(variable\s++\S++\s*+$|probability\s*+\(|type\s++discrete|table\s++[\d.]|\(.*\)[\s\d.,]++;)", text
-    ):
+    if _BROKEN_BLOCK.match(text):
         raise LineError(
             f"{quoted(text)} is not part of a whole block. Is a brace missing, or the file cut off?", line
         )

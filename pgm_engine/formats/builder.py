@@ -15,9 +15,12 @@ from pgm_engine.formats.outcomes import Imported, listed, named, quoted
 from pgm_engine.model import BayesianNetwork, Definition, Deterministic, Factor, Note, Point, Table, Variable
 from pgm_engine.model.network import MAX_VARIABLES
 from pgm_engine.model.tables import MAX_MODEL_CELLS, ROW_TOLERANCE, check_shape, normalised, uniform
+from pgm_engine.model.variable import first_repeat, new_key
 
 # How far from 1 rounding may leave a row's sum. Beyond it, the table is damaged or in another order.
 ROUNDING = 0.1 + ROW_TOLERANCE
+_PLAIN_TABLE = vars(Factor((), 1))
+_MAX_LABEL = 1_000_000
 _COLOR = re.compile("#[0-9a-fA-F]{6}")
 
 
@@ -40,7 +43,7 @@ class Builder:
         self._note_count = Budget(MAX_VARIABLES, "notes")
         self._originals: dict[str, str] = {}
         self._scaled: dict[str, float] = {}
-        self._blank: dict[str, None] = {}
+        self._blank: dict[str, float] = {}
 
     def add_variable(
         self,
@@ -58,6 +61,10 @@ class Builder:
         self._variable_count.spend(1)
         self._state_count.spend(len(states))
         self._originals[name] = original
+        if len(label) > _MAX_LABEL:
+            raise PgmError(
+                f"The label of {quoted(name)} is over {_MAX_LABEL:,} characters, which is the limit."
+            )
         label = " ".join(label.split())
         label = "" if label == name else label
         color = color if _COLOR.fullmatch(color) else ""
@@ -74,16 +81,30 @@ class Builder:
 
     def reserve(self, scope: Sequence[str]) -> tuple[int, ...]:
         """The shape of a table over `scope`. Call it once for each table, before allocating."""
-        shape = tuple(len(self.states(name)) for name in scope)
+        shape = tuple(map(len, map(self.states, scope)))
         check_shape(shape, f'The table of "{scope[-1]}"' if scope else "A table")
         self._cell_count.spend(math.prod(shape))
         return shape
 
     def add_table(self, scope: Sequence[str], values: Table, definition: Definition | None = None) -> None:
+        """`values` must be finite, and have the shape that `reserve` gave."""
         balanced = self.balanced(scope, values)
+        if definition is not None or (balanced is not values and not values.any()):
+            self._add(Factor(scope, balanced, definition, placeholder=definition is None))
+        else:
+            self._add(_checked_table(scope, np.array(balanced, order="C")))
+
+    def add_copy(self, scope: Sequence[str], twin: str) -> None:
+        """The table of `twin` again, over other variables with the same numbers of states."""
+        table = self.tables[twin]
         self._add(
-            Factor(scope, balanced, definition, placeholder=balanced is not values and not values.any())
+            Factor(scope, table.values, placeholder=True)
+            if table.placeholder
+            else _checked_table(scope, table.values)
         )
+        for changed in (self._scaled, self._blank):
+            if twin in changed:
+                changed[scope[-1]] = changed[twin]
 
     def add_numbers(self, scope: Sequence[str], numbers: Table) -> None:
         """A flat table with the child fastest."""
@@ -118,7 +139,7 @@ class Builder:
         if errors.max() <= ROW_TOLERANCE:
             return values
         if not sums.all():
-            self._blank[child] = None
+            self._blank[child] = 0
         worst = int(np.where(sums > 0, errors, 0).argmax())
         if sums.flat[worst] and errors.flat[worst] > ROW_TOLERANCE:
             if errors.flat[worst] > ROUNDING and not self.weights:
@@ -164,6 +185,18 @@ class Builder:
         if unfilled := [table.scope[-1] for table in model.factors if table.placeholder]:
             changes.append(f"The file has no table for {named(unfilled)}: uniform until you fill it in.")
         return changes
+
+
+def _checked_table(scope: Sequence[str], balanced: Table) -> Factor:
+    """A factor that takes over `balanced`. The constructor would copy it and check it again, for a third of
+    the time that a file of small tables takes to load.
+    """
+    if repeated := first_repeat(scope):
+        raise PgmError(f'The table of "{scope[-1]}" lists "{repeated}" twice.')
+    balanced.flags.writeable = False
+    table = object.__new__(Factor)
+    vars(table).update(_PLAIN_TABLE, scope=tuple(scope), values=balanced, key=new_key(), is_conditional=True)
+    return table
 
 
 def shaped(numbers: Table, shape: tuple[int, ...], child: str) -> Table:

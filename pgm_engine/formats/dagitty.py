@@ -103,7 +103,7 @@ def _add_arcs(builder: Builder, graph: _Graph) -> None:
 def _add_hidden_cause(builder: Builder, a: str, b: str) -> str:
     name = f"U_{a[:100]}_{b[:100]}"
     while name in builder.variables:
-        name += "_"
+        name += f"_{len(builder.variables)}"
     first, second = builder.variables[a].position, builder.variables[b].position
     above = ((first[0] + second[0]) / 2, min(first[1], second[1]) - 120) if first and second else None
     builder.add_variable(name, _STATES, description="latent", position=above)

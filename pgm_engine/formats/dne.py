@@ -14,7 +14,6 @@ from pgm_engine.formats.numerals import parse_count, parse_point
 from pgm_engine.formats.outcomes import AtLine, Imported, LineError, named, quoted
 from pgm_engine.formats.scanner import ESCAPED_STRING, SLASH_COMMENT, Scanner, Syntax
 from pgm_engine.model import Point
-from pgm_engine.model.tables import MAX_TABLE_CELLS
 from pgm_engine.model.variable import MAX_STATES
 
 _SYNTAX = Syntax(ESCAPED_STRING, SLASH_COMMENT, "/")
@@ -78,7 +77,9 @@ def _block(scanner: Scanner, depth: int) -> _Block:
     line = scanner.line
     header = scanner.expect(_HEADER, '"name = value;", a block or "}"' if depth > 1 else '"bnet name {"')
     kind = "define" if header["define"] else header["kind"].lower()
-    block = _Block(kind, header["name"], re.findall(r"\w+", header["bases"] or ""), Fields(line))
+    block = _Block(
+        kind, header["name"], re.findall(r"\w+", header["bases"] or ""), Fields(line, scanner.items)
+    )
     _fill(scanner, block, depth)
     return block
 
@@ -91,7 +92,7 @@ def _fill(scanner: Scanner, block: _Block, depth: int) -> None:
         if statement is None:
             block.blocks.append(_block(scanner, depth + 1))
         elif statement["end"] == "{":
-            _fill(scanner, _Block("value", "", [], Fields(line)), depth + 1)
+            _fill(scanner, _Block("value", "", [], Fields(line, scanner.items)), depth + 1)
         else:
             block.fields.add(statement, line)
     scanner.skip(";")
@@ -149,7 +150,7 @@ def _add_table(builder: Builder, node: _Block) -> None:
     scope = [*fields.words("parents"), node.name]
     if (numbers := fields.numbers("probs", _UNDEFINED)).size:
         builder.add_numbers(scope, numbers)
-    elif results := fields.words("functable", MAX_TABLE_CELLS):
+    elif results := fields.words("functable"):
         known = {state: index for index, state in enumerate(builder.states(node.name))}
         known |= {f"#{index}": index for index in known.values()} | dict.fromkeys(_UNDEFINED, -1)
         if values := list(dict.fromkeys(result for result in results if result not in known)):

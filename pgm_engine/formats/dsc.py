@@ -7,7 +7,7 @@ from pgm_engine.formats.builder import Builder, unsupported
 from pgm_engine.formats.fields import Fields
 from pgm_engine.formats.numerals import parse_point
 from pgm_engine.formats.outcomes import AtLine, Imported, quoted
-from pgm_engine.formats.rows import STRING, RowReader, declared_states, scan_block
+from pgm_engine.formats.rows import STRING, add_tables, declared_states, scan_block
 from pgm_engine.formats.scanner import SLASH_COMMENT, Scanner, Syntax, unquoted
 
 _SYNTAX = Syntax(STRING, SLASH_COMMENT, "/")
@@ -38,14 +38,12 @@ def read(text: str) -> Imported:
         elif not scanner.take(_PROPERTY_TYPES):
             header = scanner.expect(_PROBABILITY, 'a "node" or "probability" block')[1]
             blocks.append(scan_block(scanner, header, line))
-    reader = RowReader(builder, by_index=True)
-    for block in blocks:
-        reader.add(block)
+    add_tables(builder, blocks, by_index=True)
     return builder.finish()
 
 
 def _fields(scanner: Scanner, line: int) -> Fields:
-    fields = Fields(line)
+    fields = Fields(line, scanner.items)
     while not scanner.skip("}"):
         line = scanner.line
         fields.add(scanner.expect(_STATEMENT, '"name : value;" or "}"'), line)

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 from itertools import islice
 
+from pgm_engine.formats.limits import Budget
 from pgm_engine.formats.numerals import parse_numbers
 from pgm_engine.formats.outcomes import LineError, quoted
 from pgm_engine.formats.scanner import ESCAPED_STRING, unescaped
 from pgm_engine.model import Table
-from pgm_engine.model.variable import MAX_STATES
 
 # A value holds no equals sign, so a missing semicolon cannot swallow the next statement.
 VALUE = rf'(?:[^;"{{}}=]++|{ESCAPED_STRING})*+'
@@ -21,6 +21,7 @@ class Fields:
     """The statements of the block that starts on `line`: by key in lower case, the value and its line."""
 
     line: int
+    items: Budget
     values: dict[str, tuple[str, int]] = field(default_factory=dict)
 
     def add(self, statement: re.Match[str], line: int) -> None:
@@ -41,11 +42,10 @@ class Fields:
     def text(self, key: str) -> str:
         return unescaped(self.raw(key))
 
-    def words(self, key: str, most: int = MAX_STATES + 1) -> list[str]:
+    def words(self, key: str) -> list[str]:
         """The names or strings of a list, whatever its brackets."""
-        found = [word[0] for word in islice(_WORD.finditer(self.raw(key)), most + 1)]
-        if len(found) > most:
-            raise LineError(f"{quoted(key)} has more than {most:,} entries.", self.values[key][1])
+        found = [word[0] for word in islice(_WORD.finditer(self.raw(key)), self.items.limit + 1)]
+        self.items.spend(len(found))
         return [unescaped(word) if word.startswith('"') else word for word in found]
 
     def numbers(self, key: str, zeros: tuple[str, ...] = ()) -> Table:

@@ -9,7 +9,7 @@ import msgspec
 from pgm_engine.errors import PgmError
 from pgm_engine.formats import records
 from pgm_engine.formats.limits import MAX_FACTORS, MAX_ITEMS, MAX_NESTING, MAX_STATES_IN_ALL, Budget
-from pgm_engine.formats.outcomes import Exported, Imported, LineError
+from pgm_engine.formats.outcomes import Exported, Imported, LineError, quoted
 from pgm_engine.formats.records import (
     decode_factor,
     decode_note,
@@ -71,6 +71,9 @@ def read(text: str) -> Imported:
     Budget(MAX_FACTORS, "factors").spend(len(file.factors))
     Budget(MAX_STATES_IN_ALL, "states").spend(sum(len(record.states) for record in file.variables))
     Budget(MAX_MODEL_CELLS, "table cells").spend(sum(math.prod(record.shape) for record in file.factors))
+    names = {record.name for record in file.variables}
+    if unknown := [name for record in file.factors for name in record.scope if name not in names]:
+        raise PgmError(f"A table refers to {quoted(unknown[0])}, which is not declared.")
     kind = BayesianNetwork if file.kind == "bayesian" else MarkovNetwork
     variables = [record.variable(new_key()) for record in file.variables]
     factors = [record.factor(new_key()) for record in file.factors]

@@ -35,7 +35,7 @@ _STATES = NameRule(r'(?:(?!["\\])[ -~])+')
 
 @dataclass
 class _File:
-    about: Fields = field(default_factory=lambda: Fields(1))
+    about: Fields
     classes: list[str] = field(default_factory=list)
     nodes: list[tuple[str, Fields]] = field(default_factory=list)
     potentials: list[tuple[str, Fields]] = field(default_factory=list)
@@ -64,15 +64,15 @@ def read(text: str) -> Imported:
 
 
 def _parse(scanner: Scanner) -> _File:
-    file, in_class = _File(), False
+    file, in_class = _File(Fields(1, scanner.items)), False
     if scanner.at_end:
         raise scanner.unexpected('"net {"')
     while in_class or not scanner.at_end:
         line = scanner.line
         if node := scanner.take(_NODE):
-            _add_node(file, node, _block(scanner, Fields(line)))
+            _add_node(file, node, _block(scanner, Fields(line, scanner.items)))
         elif potential := scanner.take(_POTENTIAL):
-            file.potentials.append((potential[1], _block(scanner, Fields(line))))
+            file.potentials.append((potential[1], _block(scanner, Fields(line, scanner.items))))
         elif in_class and (statement := scanner.take(_STATEMENT)):
             file.about.add(statement, line)
         elif in_class:

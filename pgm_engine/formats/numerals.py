@@ -14,6 +14,9 @@ NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
 _FIRST_NON_NUMBER = re.compile(rf"(?:\s*+{NUMBER}(?!\S))*+\s*+(\S*)", re.ASCII)
 _COMMA = r"\s*+[,\s]\s*+|\s++"
 _POINT = re.compile(rf"[\s(]*+({NUMBER})(?:{_COMMA})({NUMBER})[\s)]*+")
+_JSON_ROWS = msgspec.json.Decoder(list[list[float]])
+# Python's lists take many times the memory of an array.
+_MAX_AS_JSON = 4_000_000
 
 
 def _parsed(text: str) -> Table | None:
@@ -26,7 +29,8 @@ def _parsed(text: str) -> Table | None:
 
 def parse_numbers(text: str, line: int, separators: str = ",") -> Table:
     """The finite numbers in `text`, which starts on `line`, between white space and `separators`."""
-    for separator in separators:
+    # Text copied from a web page has no-break spaces.
+    for separator in f"{separators}\xa0":
         text = text.replace(separator, " ")
     numbers = _parsed(text)
     if numbers is not None and np.isfinite(numbers).all():
@@ -43,8 +47,18 @@ def parse_rows(text: str, count: int, width: int) -> Table | None:
     >>> parse_rows("1, 2; 3 4;", 2, 2).tolist(), parse_rows("1; 2 3 4;", 2, 2)
     ([[1.0, 2.0], [3.0, 4.0]], None)
     """
+    if text.count(";") != count:
+        return None
+    if len(text) < _MAX_AS_JSON:
+        # Most rows are JSON but for their brackets, and msgspec reads those several times as fast as NumPy.
+        try:
+            *lists, rest = _JSON_ROWS.decode(f"[[{text.replace(';', '],[')}]]")
+            if not rest and len(lists) == count and set(map(len, lists)) == {width}:
+                return np.array(lists)
+        except msgspec.DecodeError:
+            pass
     numbers = _parsed(text.replace(",", " ").replace(";", " nan "))
-    if numbers is None or numbers.size != count * (width + 1) or text.count(";") != count:
+    if numbers is None or numbers.size != count * (width + 1):
         return None
     rows = numbers.reshape(count, width + 1)[:, :-1]
     return rows if np.isfinite(rows).all() else None
@@ -60,7 +74,7 @@ def parse_point(text: str) -> Point | None:
 
 
 def parse_count(text: str) -> int:
-    if not re.fullmatch("[0-9]{1,15}", text):
+    if not (text.isdecimal() and len(text) <= 15):
         raise PgmError(f"Expected a whole number, but found {quoted(text)}.")
     return int(text)
 

@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote
 import numpy as np
 
 from pgm_engine.errors import PgmError
-from pgm_engine.formats.limits import MAX_ITEMS, Budget
+from pgm_engine.formats.limits import Budget
 from pgm_engine.formats.numerals import format_point, parse_point
 from pgm_engine.formats.restating import Order, restated
 from pgm_engine.model import BayesianNetwork, Deterministic, Factor, Gate, Point, Variable
@@ -21,6 +21,7 @@ from pgm_engine.model import BayesianNetwork, Deterministic, Factor, Gate, Point
 PROPERTY = "pgm_editor"
 # Where the corner of the file's page lies on our canvas, for tools that want no negative coordinates.
 ORIGIN = "pgm_editor_origin"
+_MAX_CHARACTERS = 20_000_000
 
 Entry = tuple[str, str, str]
 # For each field, the original by what was written.
@@ -73,7 +74,7 @@ def restored(model: BayesianNetwork, properties: Mapping[str, str]) -> BayesianN
     """`properties` has the property's text by variable name."""
     if not any(properties.values()):
         return model
-    Budget(MAX_ITEMS, "original names").spend(sum(text.count(" ") for text in properties.values()))
+    Budget(_MAX_CHARACTERS, f"characters in {PROPERTY} properties").spend(sum(map(len, properties.values())))
     entries = [_decoded(properties.get(name, "")) for name in model.names]
     variables, orders = zip(*map(_variable, model.variables, entries), strict=True)
     if len({variable.name for variable in variables}) < len(variables):

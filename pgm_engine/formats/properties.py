@@ -54,7 +54,10 @@ def describe_network(builder: Builder, name: str, properties: Iterable[str]) -> 
     builder.description = fields.get("description") or fields.get("detailed") or fields.get("short", "")
 
 
-def add_variable(builder: Builder, name: str, states: Sequence[str], properties: Iterable[str]) -> None:
+def add_variable(builder: Builder, name: str, states: Sequence[str], properties: Sequence[str]) -> None:
+    if not properties:
+        builder.add_variable(name, states)
+        return
     fields = fields_of(properties)
     description, color = fields.get("description", ""), fields.get("color", "")
     builder.add_variable(

@@ -5,7 +5,7 @@ Every later release must read what these write. A new field needs a default and 
 
 import json
 import math
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 import numpy as np
@@ -17,7 +17,7 @@ from pgm_engine.model.tables import MAX_AXES, check_shape, uniform
 from pgm_engine.model.variable import MAX_STATES, new_key
 
 _Record = TypeVar("_Record")
-_NO_ROWS = msgspec.Raw()
+_ABSENT = msgspec.Raw()
 
 
 class VariableRecord(msgspec.Struct, forbid_unknown_fields=True):
@@ -56,17 +56,20 @@ class _NoisyMaxRecord(msgspec.Struct, tag="noisy-max", forbid_unknown_fields=Tru
     effects: list[list[list[float]]]
 
 
+_DefinitionRecord: Any = _DeterministicRecord | _GateRecord | _NoisyMaxRecord
+
+
 class FactorRecord(msgspec.Struct, forbid_unknown_fields=True):
-    """Rows stay as text until the shape is known to be within the limits."""
+    """Rows and definitions stay as text until the shape is known to be within the limits."""
 
     scope: list[str]
     shape: Annotated[
         tuple[Annotated[int, msgspec.Meta(ge=1, le=MAX_STATES)], ...], msgspec.Meta(max_length=MAX_AXES)
     ]
     placeholder: bool = False
-    definition: _DeterministicRecord | _GateRecord | _NoisyMaxRecord | None = None
-    rows: msgspec.Raw = _NO_ROWS
-    draft: msgspec.Raw = _NO_ROWS
+    definition: msgspec.Raw = _ABSENT
+    rows: msgspec.Raw = _ABSENT
+    draft: msgspec.Raw = _ABSENT
 
     @property
     def _place(self) -> str:
@@ -82,7 +85,12 @@ class FactorRecord(msgspec.Struct, forbid_unknown_fields=True):
         return Factor(self.scope, values, definition, self.placeholder, draft, key)
 
     def _definition(self) -> Definition | None:
-        match self.definition:
+        if not self.definition:
+            return None
+        text = bytes(self.definition)
+        if text.count(b",") > (sum(self.shape) + 2) * (math.prod(self.shape[-1:]) + 2) + 10:
+            raise PgmError(f"{self._place} has a definition that is too large for its shape.")
+        match _decoded(text, _DefinitionRecord):
             case _DeterministicRecord():
                 return Deterministic()
             case _GateRecord(operator, true_states):
@@ -168,8 +176,8 @@ def _definition_json(definition: Definition) -> str:
 def _decoded(data: bytes, kind: type[_Record]) -> _Record:
     try:
         return msgspec.json.decode(data, type=kind)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise PgmError(f"A stored record is damaged: {error}.") from error
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise PgmError(f"A record is damaged: {error}.") from error
 
 
 def encode_variable(variable: Variable) -> bytes:

@@ -33,7 +33,7 @@ class Scanner:
     """
 
     def __init__(self, text: str, syntax: Syntax) -> None:
-        self.items = Budget(MAX_ITEMS, "statements, rows and comments")
+        self.items = Budget(MAX_ITEMS, "statements, rows, names and comments")
         commented = any(start in text for start in syntax.comment_starts)
         self.text = syntax.up_to_comment.sub(self._without_comment, text) if commented else text
         self.position = self._counted_to = 0
@@ -45,8 +45,8 @@ class Scanner:
         return found[1] + ("\n" * found[2].count("\n") or " ")
 
     def _move_to(self, position: int) -> None:
-        space = _SPACE.match(self.text, position)
-        self.position = space.end() if space else position
+        self.items.spend(1)
+        self.position = space.end() if (space := _SPACE.match(self.text, position)) else position
 
     @property
     def line(self) -> int:
@@ -61,14 +61,20 @@ class Scanner:
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         found = pattern.match(self.text, self.position)
         if found:
-            self.items.spend(1)
             self._move_to(found.end())
         return found
+
+    def take_up_to(self, symbol: str, unless: str) -> str:
+        """The text before `symbol`, much faster than by pattern. Nothing if it holds any of `unless`."""
+        text = self.text[self.position : max(self.text.find(symbol, self.position), 0)]
+        if any(map(text.__contains__, unless)):
+            return ""
+        self.position += len(text)
+        return text
 
     def skip(self, symbol: str) -> bool:
         found = self.text.startswith(symbol, self.position)
         if found:
-            self.items.spend(1)
             self._move_to(self.position + len(symbol))
         return found
 
@@ -101,11 +107,11 @@ def unescaped(word: str) -> str:
     a "b"
     c:\d
     """
-    pieces = unquoted(word).split("\\\\")
-    joined = (re.sub(r"\\\n[ \t]*+", "", piece) for piece in pieces)
-    return "\\".join(
-        p.replace('\\"', '"').replace("\\n", "\n").replace("\\t", "\t").replace("\\r", "\r") for p in joined
-    )
+    # No text holds a NUL, so it can stand in for an escaped backslash.
+    text = re.sub(r"\\\n[ \t]*+", "", unquoted(word).replace("\\\\", "\0"))
+    for escape, character in (('\\"', '"'), ("\\n", "\n"), ("\\t", "\t"), ("\\r", "\r"), ("\0", "\\")):
+        text = text.replace(escape, character)
+    return text
 
 
 def escaped(text: str) -> str:

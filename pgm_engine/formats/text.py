@@ -1,8 +1,7 @@
 """From the bytes of a file, gzipped or not, to its text."""
 
-import gzip
-import io
 import zlib
+from contextlib import suppress
 
 import charset_normalizer
 from charset_normalizer.utils import any_specified_encoding
@@ -10,6 +9,8 @@ from charset_normalizer.utils import any_specified_encoding
 from pgm_engine.errors import PgmError
 from pgm_engine.formats.limits import MAX_FILE_BYTES
 
+# The gzip module would take minutes over millions of empty parts.
+_MAX_MEMBERS = 100
 _LIMIT = f"{MAX_FILE_BYTES // 10**6} MB, which is the limit"
 
 
@@ -24,14 +25,18 @@ def text_of(data: bytes) -> str:
 
 
 def _unpacked(data: bytes) -> bytes:
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(data)) as packed:
-            unpacked = packed.read(MAX_FILE_BYTES + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise PgmError("The gzip data is damaged or cut off.") from error
-    if len(unpacked) > MAX_FILE_BYTES:
-        raise PgmError(f"Unpacked, the file is larger than {_LIMIT}.")
-    return unpacked
+    unpacked = b""
+    for _ in range(_MAX_MEMBERS):
+        member = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
+        with suppress(zlib.error):
+            unpacked += member.decompress(data, MAX_FILE_BYTES + 1 - len(unpacked))
+        if len(unpacked) > MAX_FILE_BYTES:
+            raise PgmError(f"Unpacked, the file is larger than {_LIMIT}.")
+        if not member.eof:
+            raise PgmError("The gzip data is damaged or cut off.")
+        if not (data := member.unused_data.lstrip(b"\0")):
+            return unpacked
+    raise PgmError(f"The gzip data has more than {_MAX_MEMBERS} parts, which is the limit.")
 
 
 def _decoded(data: bytes) -> str:

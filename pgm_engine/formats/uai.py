@@ -9,7 +9,7 @@ import numpy as np
 from pgm_engine.errors import CycleError, PgmError
 from pgm_engine.formats.adapting import losses
 from pgm_engine.formats.builder import Builder, first_parent_fastest
-from pgm_engine.formats.limits import MAX_FACTORS
+from pgm_engine.formats.limits import MAX_FACTORS, MAX_ITEMS, Budget
 from pgm_engine.formats.numerals import format_rows, parse_numbers
 from pgm_engine.formats.outcomes import Exported, Imported, LineError
 from pgm_engine.formats.scanner import Scanner, Syntax
@@ -93,9 +93,10 @@ def _factors(numbers: _Numbers, builder: Builder) -> list[Factor]:
     for variable in range(count):
         states = numbers.whole(f"the number of states of variable {variable}", MAX_STATES)
         builder.add_variable(str(variable), [str(state) for state in range(states)])
-    shapes = []
+    shapes, entries = [], Budget(MAX_ITEMS, "variables in its scopes")
     for factor in range(numbers.whole("the number of factors", MAX_FACTORS)):
         size = numbers.whole(f"the number of variables of factor {factor}", MAX_AXES)
+        entries.spend(size)
         scope = [str(numbers.whole(f"a variable of factor {factor}", count - 1)) for _ in range(size)]
         shapes.append((scope, builder.reserve(scope)))
     factors = []

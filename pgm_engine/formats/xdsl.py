@@ -13,6 +13,8 @@ from pgm_engine.formats.outcomes import AtLine, Imported, quoted
 from pgm_engine.formats.xdsl_writer import DEFAULT_COLOR, write
 from pgm_engine.formats.xml_tree import Element
 from pgm_engine.model import NoisyMax, Point
+from pgm_engine.model.tables import MAX_AXES, MAX_TABLE_CELLS
+from pgm_engine.model.variable import MAX_STATES
 
 __all__ = ["read", "write"]
 
@@ -97,7 +99,7 @@ def _looks(genie: Element, origin: str) -> Iterator[_Look]:
     for sheet in _sheets(genie):
         bottom = top
         for element in sheet.all("node", "textbox"):
-            box = element.one("position").numbers().tolist()
+            box = element.one("position").numbers()[:5].tolist()
             centre = None
             if len(box) == 4:
                 centre = left + (box[0] + box[2]) / 2, top + (box[1] + box[3]) / 2
@@ -109,8 +111,8 @@ def _looks(genie: Element, origin: str) -> Iterator[_Look]:
 def _add_variable(builder: Builder, node: Element, look: _Look, app: str) -> None:
     states = [_id(state) for state in node.all("state")]
     if not all(states):
-        cuts = node.one("intervals").text
-        states = numeric_states(states, (cuts or node.one("pointvalues").text).split(), bool(cuts))
+        cuts, points = (node.one(tag).words(MAX_STATES + 1) for tag in ("intervals", "pointvalues"))
+        states = numeric_states(states, cuts or points, bool(cuts))
     color = look.element.one("interior").attributes.get("color", DEFAULT_COLOR)
     builder.add_variable(
         _id(node),
@@ -124,7 +126,7 @@ def _add_variable(builder: Builder, node: Element, look: _Look, app: str) -> Non
 
 
 def _add_table(builder: Builder, node: Element, misordered: bool) -> None:
-    scope = [*node.one("parents").text.split(), _id(node)]
+    scope = [*node.one("parents").words(MAX_AXES), _id(node)]
     if node.tag == "deterministic":
         builder.add_results(scope, _results(builder, node))
     elif node.tag == "noisymax":
@@ -142,7 +144,7 @@ def _add_table(builder: Builder, node: Element, misordered: bool) -> None:
 def _results(builder: Builder, node: Element) -> list[int]:
     indices = {state: index for index, state in enumerate(builder.states(_id(node)))}
     try:
-        return [indices[word[0]] for word in re.finditer(r"\S+", node.one("resultingstates").text)]
+        return [indices[word] for word in node.one("resultingstates").words(MAX_TABLE_CELLS // 2)]
     except KeyError as error:
         raise PgmError(f'"{_id(node)}" has no state {quoted(error.args[0])}.') from error
 

@@ -41,6 +41,12 @@ class Element:
     def texts(self, *tags: str) -> list[str]:
         return [child.text.strip() for child in self.all(*tags)]
 
+    def words(self, most: int) -> list[str]:
+        words = self.text.split(maxsplit=most)
+        if len(words) > most:
+            raise LineError(f"<{self.tag}> has more than {most:,} entries, which is the limit.", self.line)
+        return words
+
     def numbers(self) -> Table:
         return parse_numbers(self.text, self.line)
 

@@ -31,6 +31,7 @@ def test_each_sample_is_the_garden(extension):
         "probability ( B | A ) { /* (n) 1, 0; } */ (y) 0.9, 0.1; // } \n (n) 0.3,\n 0.7; }",
         'Free text, with a " and the word variable in it.\nprobability ( B | A ) { table 0.9 0.3 0.1 0.7; }',
         "probability ( B | A ) {\n property source = book\n (y) 0.9, 0.1;\n (n) 0.3, 0.7;\n property a; }",
+        "probability\xa0(\xa0B\xa0|\xa0A\xa0)\xa0{\xa0(y)\xa00.9,\xa00.1;\xa0(n)\xa00.3,\xa00.7;\xa0}",
         "PROBABILITY ( B | A )\n{\nTABLE 0.9 0.3 0.1 0.7; };",
     ],
 )
@@ -65,6 +66,24 @@ def test_bif_state_names(written, states):
     ).model
     assert model.variable("wet road").states == tuple(states or written)
     assert model.table("C").values[:, 0, 0].tolist() == [i / 10 for i in range(len(written))]
+
+
+def test_equal_blocks_over_other_states_differ():
+    rows = "{ (y) 0.9, 0.1; (n) 0.3, 0.699; }"
+    others = "".join(
+        f"variable {v} {{ type discrete [ 2 ] {{ {s} }}; }}"
+        for v, s in [("C", "y, n"), ("D", "n, y"), ("E", "y, n")]
+    )
+    imported = read(
+        f"{AB}{others} probability (B | A) {rows} probability (C | A) {rows} probability (E | D) {rows}",
+        "bif",
+    )
+    b, c, e = map(imported.model.table, "BCE")
+    assert (c.scope, c.values.tolist()) == (("A", "C"), b.values.tolist())
+    assert e.values.tolist() == b.values[::-1].tolist()
+    assert b.key != c.key
+    assert not c.values.flags.writeable
+    assert imported.notices[0].startswith('Rows of "B", "C" and "E"')
 
 
 def test_javabayes_position():
@@ -302,7 +321,7 @@ def test_dagitty_forms(text):
 
 def test_dagitty_hidden_common_cause():
     imported = read("dag { a <-> b  b <-> a  U_a_b }", "dagitty")
-    assert imported.model.edges == (("U_a_b_", "a"), ("U_a_b_", "b"))
+    assert imported.model.edges == (("U_a_b_3", "a"), ("U_a_b_3", "b"))
     assert "hidden common cause" in imported.notices[1]
 
 

@@ -3,6 +3,7 @@
 import gzip
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -23,7 +24,7 @@ DAMAGE = [
     ("bif", "0.1, 0.9;", "0.1, 1e999;", "line 29: A number is too large"),
     ("bif", "0.1, 0.9;", "-0.1, 1.1;", "line 24: .*negative"),
     ("bif", "0.1, 0.9;", "0.1, 0.1;", r"line 24: The row \(summer, off\) .* sums to 0.2"),
-    ("bif", "0.2, 0.3, 0.5", "0.5, 0.5", 'line 18: The table of "Season" has 2 numbers, but 3 states need 3'),
+    ("bif", "0.2, 0.3, 0.5", "0.5, 0.5", 'line 19: The table of "Season" has 2 numbers, but 3 states need 3'),
     ("bif", "[ 3 ]", "[ 4 ]", 'line 4: "Season" declares 4 states but lists 3'),
     ("bif", "variable Hose", "variable Season", 'line 8: "Season" is declared twice'),
     ("bif", "probability ( Hose )", "probabilty ( Hose )", "line 21: Expected"),
@@ -128,7 +129,7 @@ def test_past_the_size_limits():
     with pytest.raises(pgm.PgmError, match="The file is larger than 100 MB"):
         formats.read(bytes(formats.MAX_FILE_BYTES + 1), "big.bif")
     with pytest.raises(pgm.PgmError, match="Unpacked, the file is larger than 100 MB"):
-        formats.read(gzip.compress(bytes(10**7)) * 1000, "big.bif.gz")
+        formats.read(gzip.compress(bytes(10**7)) * 99, "big.bif.gz")
 
 
 FILES = {path.name: path.read_bytes() for path in sorted(SAMPLES.iterdir())}
@@ -166,9 +167,12 @@ def mutated(data, chance):
 
 def outcome(data, filename):
     try:
-        return formats.read(data, filename)
+        imported = formats.read(data, filename)
     except pgm.PgmError:
         return None
+    # The builder skips the constructor's checks, so whatever opens must pass them.
+    assert replace(imported.model, factors=list(map(replace, imported.model.factors))) == imported.model
+    return imported
 
 
 @pytest.mark.filterwarnings("error")
