@@ -63,7 +63,9 @@ def read(text: str) -> Imported:
                 _variable(scanner, builder, unquoted(header["name"].strip()))
             else:
                 describe_network(builder, unquoted(header["name"].strip()), _properties(scanner))
-                scanner.skip("}")
+                # Quantum Fog leaves this block open until the end of the file.
+                if not scanner.skip("}") and scanner.at_end:
+                    raise scanner.unexpected('"}"')
     if not is_bif:
         raise PgmError('This is not BIF: it has no "network" or "variable" block.')
     add_tables(builder, blocks, by_index=False)
@@ -75,7 +77,10 @@ def _skip_free_text(scanner: Scanner) -> None:
     if scanner.skip("}") or scanner.skip(";"):
         return
     text = scanner.expect(_FREE_TEXT, 'a "network", "variable" or "probability" block')[0]
-    if _BROKEN_BLOCK.match(text):
+    is_cut_keyword = scanner.at_end and any(
+        word.startswith(text.strip()) for word in ("variable", "probability")
+    )
+    if is_cut_keyword or _BROKEN_BLOCK.match(text):
         raise LineError(
             f"{quoted(text)} is not part of a whole block. Is a brace missing, or the file cut off?", line
         )

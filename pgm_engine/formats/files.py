@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pgm_engine.errors import PgmError
-from pgm_engine.formats.limits import MAX_FILE_BYTES
+from pgm_engine.formats.limits import MAX_FACTORS, MAX_FILE_BYTES, MAX_ITEMS, MAX_STATES_IN_ALL
 from pgm_engine.formats.outcomes import Exported, Imported, LineError
 from pgm_engine.formats.registry import FORMATS, format_named, format_of, format_to_read, split_name
 from pgm_engine.model import BayesianNetwork, Network
@@ -79,10 +79,17 @@ def write(model: Network, format_name: str) -> Exported:
             "Save it as .pgm.json or .uai."
         )
     exported: Exported = format.module.write(model)
-    if format.readable and len(exported.text) > MAX_FILE_BYTES:
-        notice = f"The file is over {MAX_FILE_BYTES // 10**6} MB, so pgm-editor cannot open it again."
+    if format.readable and _is_near_limits(model, exported.text, format.name):
+        notice = "The file is so large that it may pass the limits on what pgm-editor opens."
         return replace(exported, notices=(*exported.notices, notice))
     return exported
+
+
+def _is_near_limits(model: Network, text: str, format_name: str) -> bool:
+    states = sum(len(variable.states) for variable in model.variables)
+    many_items = format_name != "native" and text.count("\n") + states > MAX_ITEMS // 2
+    many_parts = states > MAX_STATES_IN_ALL or len(model.factors) > MAX_FACTORS
+    return len(text.encode()) > MAX_FILE_BYTES or many_items or many_parts
 
 
 def replace_file(path: Path, data: bytes) -> None:

@@ -8,7 +8,7 @@ import msgspec
 
 from pgm_engine.errors import PgmError
 from pgm_engine.formats import records
-from pgm_engine.formats.limits import MAX_FACTORS, MAX_ITEMS, MAX_NESTING, MAX_STATES_IN_ALL, Budget
+from pgm_engine.formats.limits import MAX_FACTORS, MAX_NESTING, MAX_STATES_IN_ALL, Budget
 from pgm_engine.formats.outcomes import Exported, Imported, LineError, quoted
 from pgm_engine.formats.records import (
     decode_factor,
@@ -37,6 +37,7 @@ __all__ = [
 
 VERSION = 1
 _MARK = "pgm-editor"
+_MAX_STRINGS = 5_000_000
 _Part = TypeVar("_Part")
 
 
@@ -64,7 +65,7 @@ def read(text: str) -> Imported:
             f"A newer pgm-editor saved this file, as version {header.version}. This one reads up to "
             f"version {VERSION}: upgrade it to open the file."
         )
-    Budget(2 * MAX_ITEMS, "names and fields").spend(data.count(b'"') // 2)
+    Budget(_MAX_STRINGS, "names and fields").spend(data.count(b'"') // 2)
     file = _decoded(data, _File)
     Budget(MAX_VARIABLES, "variables").spend(len(file.variables))
     Budget(MAX_VARIABLES, "notes").spend(len(file.notes))

@@ -52,7 +52,7 @@ class Element:
 
 
 def parse(text: str, root: str) -> Element:
-    Budget(2 * MAX_ITEMS, "XML tags and attributes").spend(text.count("<") + text.count("="))
+    Budget(4 * MAX_ITEMS, "XML tags and attributes").spend(text.count("<") + text.count("="))
     document = Element("", {}, 1)
     open_elements: list[tuple[Element, list[str]]] = [(document, [])]
     elements = Budget(MAX_ITEMS, "XML elements")

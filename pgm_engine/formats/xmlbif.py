@@ -1,5 +1,7 @@
 """XMLBIF. Version 0.3 lists a table with the child fastest, and version 0.2 with the child slowest."""
 
+from dataclasses import replace
+
 from pgm_engine.errors import PgmError
 from pgm_engine.formats import properties, xml_tree
 from pgm_engine.formats.adapting import ANNOTATIONS, adapted, losses
@@ -33,6 +35,12 @@ def read(text: str) -> Imported:
     for table in network.all("definition", "probability"):
         with AtLine(table.line):
             _add_table(builder, table, is_old and table.tag == "probability")
+    # SamIam keeps the upward y axis of its Hugin files.
+    if "Produced by SamIam" in text[:1000]:
+        for name, found in builder.variables.items():
+            builder.variables[name] = replace(
+                found, position=found.position and (found.position[0], -found.position[1])
+            )
     return builder.finish()
 
 

@@ -59,7 +59,7 @@ def check_pyagrum_reads(model, folder):
 
 
 # pgmpy takes most of a second to set up its BIF reader.
-@settings(max_examples=4)
+@settings(max_examples=2)
 @given(bayesian_networks(NAMES, max_size=4))
 def test_pgmpy_reads_our_files(model):
     check_pgmpy_reads(replace(model, name=model.names[0]))

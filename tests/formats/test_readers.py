@@ -142,6 +142,13 @@ def test_xmlbif_0_2_has_the_child_slowest():
     assert read(text, "xml").model == garden()
 
 
+def test_samiam_has_y_pointing_up():
+    text = (
+        sample("xmlbif").replace("<BIF ", "<!-- Produced by SamIam --><BIF ").replace("200, 200", "200, -200")
+    )
+    assert read(text, "xmlbif").model.variable("Lawn").position == (200, 200)
+
+
 def test_net_weights_class_wrapper_and_numbered_states():
     model = read(
         """class Farm { inputs = (); node_size = (80 40);

@@ -37,6 +37,8 @@ DAMAGE = [
     ),
     ("bif", "  (spring, on)", "property function max; (spring, on)", '"Lawn" is noisy-MAX shorthand'),
     ("bif", "discrete [ 2 ] { on, off }", "continuous", r'"Hose" \(continuous\)'),
+    ("bif", "0.7, 0.3;\n}\n", "0.7, 0.3;\n}\nprobab", "line 32: .*cut off"),
+    ("xdsl", "Season Hose</parents>", "Season Lawn</parents>", 'line 12: .*lists "Lawn" twice'),
     ("dsc", "(2, 0)", "(3, 0)", 'line 30: .*"Season" has no state "3"'),
     ("dsc", "  (0, 0)", "function : max; (0, 0)", '"Lawn" is noisy-MAX shorthand'),
     ("net", "( 0.1 0.9 )", "( 0.1 )", "line 33: .*11 numbers, but 2 states × 6 parent combinations need 12"),

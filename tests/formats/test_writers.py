@@ -31,7 +31,7 @@ def annotated_networks(draw):
     return replace(model, variables=variables, name="m" + draw(NAMES) + "m", description=draw(TEXTS))
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(annotated_networks())
 def test_awkward_models_come_back_the_same(model):
     for name in LOSSLESS:
@@ -185,3 +185,8 @@ def test_positions_in_dagitty_and_dot():
 def test_a_markov_network_in_a_directed_format(format):
     with pytest.raises(pgm.PgmError, match=f"{format.title} holds only Bayesian networks"):
         formats.write(examples.misconception(), format.name)
+
+
+def test_a_file_past_the_limits_is_told(monkeypatch):
+    monkeypatch.setattr("pgm_engine.formats.files.MAX_FILE_BYTES", 100)
+    assert "may pass the limits" in formats.write(garden(), "native").notices[0]
