@@ -21,6 +21,7 @@ from webapp.solver import compile_engine
 from webapp.storage.database import Database
 
 DEFAULT_PORT = 8050
+_TURN_SECONDS = 0.0005  # A request waits this long, at each read or write, for a thread that is computing.
 _THREADS = 48  # Most of them only wait: for a result, or for the disk.
 
 
@@ -32,6 +33,7 @@ def serve(file: Path | None, host: str, port: int | None, data_dir: Path | None,
     if imported:
         print(*imported.notices, sep="\n", end="\n" if imported.notices else "", file=sys.stderr)
         path = f"/m/{library_of(database, owner).create(Document(arranged(imported.model)))}"
+    sys.setswitchinterval(_TURN_SECONDS)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = create_server(
         create_app(database, owner, loopback_only=is_loopback(host)),

@@ -1,5 +1,6 @@
 """Computing a model's results beside its edits, so that a slow query never holds one up."""
 
+import gc
 import logging
 import threading
 import time
@@ -26,6 +27,7 @@ def compile_engine() -> None:
     with _compiling:
         if not _compiled.is_set():
             warm_up()
+            gc.freeze()  # Or a full collection, in the middle of a click, would walk all of numba.
             _compiled.set()
 
 

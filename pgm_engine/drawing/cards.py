@@ -1,15 +1,16 @@
 """How one variable looks: a card with a bar for each state, or a textbook circle."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+
+import numpy as np
 
 from pgm_engine.drawing.scene import Bars, Box, Mark, Marks, StateRows, Text
 from pgm_engine.drawing.text import baseline, shortened, text_width, wrapped
 from pgm_engine.drawing.theme import THEMES, Theme, ThemeName
 from pgm_engine.drawing.view import NodeStyle
-from pgm_engine.model import Variable
+from pgm_engine.model import Table, Variable
 
 TITLE_SIZE, TITLE_STEP, TITLE_WIDTH = 13, 16, 210
 STATE_SIZE, STATE_WIDTH = 11.5, 130
@@ -19,10 +20,13 @@ CIRCLE_DIAMETER = 56
 ROWS_PER_COLUMN = 25
 MAX_ROWS = 100
 
-_CACHED = 30_000  # above the largest model, or every redraw would miss
+_NEARLY_NONE, _NEARLY_ALL = 1001, 1002
+_PERCENTS = ("0%", *(f"{count / 10:.1f}%" for count in range(1, 1000)), "100%", "<0.1%", ">99.9%")
+_FRACTIONS = (*(count / 1000 for count in range(1001)), 0, 1)
+CACHED_CARDS = 30_000  # above the largest model, or every redraw would miss
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Card:
     """A variable's geometry, relative to its centre. A circle has no columns."""
 
@@ -48,7 +52,7 @@ def node_size(variable: Variable, style: NodeStyle = "bars") -> tuple[float, flo
     return shape.width, shape.height
 
 
-@lru_cache(maxsize=_CACHED)
+@lru_cache(maxsize=CACHED_CARDS)
 def card(title: str, states: tuple[str, ...], style: NodeStyle) -> Card:
     bold = style == "bars"
     lines = wrapped(title, TITLE_WIDTH if bold else 120, TITLE_SIZE, bold)
@@ -80,7 +84,7 @@ def _even(length: float) -> int:
     return 2 * math.ceil(length / 2)
 
 
-@lru_cache(maxsize=_CACHED)
+@lru_cache(maxsize=CACHED_CARDS)
 def card_marks(
     title: str, states: tuple[str, ...], style: NodeStyle, color: str, observed: bool, theme_name: ThemeName
 ) -> Marks:
@@ -118,27 +122,35 @@ def _state_marks(shape: Card, theme: Theme) -> list[Mark]:
     return marks
 
 
-def percent(probability: float) -> str:
-    """Only what is certain shows as 100% or 0%.
+def rounded(probabilities: Table) -> list[int]:
+    """In thousandths, as a card shows them. Only what is certain counts as 0 or as 1000."""
+    thousandths = np.rint(probabilities * 1000).astype(int)
+    thousandths[(thousandths == 0) & (probabilities > 0)] = _NEARLY_NONE
+    thousandths[(thousandths == 1000) & (probabilities < 1 - 1e-15)] = _NEARLY_ALL
+    return list(thousandths.tolist())
 
+
+def percent(probability: float) -> str:
+    """
     >>> [percent(p) for p in (0, 0.00004, 0.055, 0.99999, 1)]
     ['0%', '<0.1%', '5.5%', '>99.9%', '100%']
     """
-    if 0.0005 <= probability < 0.9995:
-        return f"{probability:.1%}"
-    if probability < 0.5:
-        return "<0.1%" if probability else "0%"
-    return ">99.9%" if probability < 1 - 1e-15 else "100%"
+    return _PERCENTS[rounded(np.array([probability]))[0]]
 
 
-def readout(shape: Card, probabilities: Sequence[float], bar: str, ink: str) -> Marks:
+@lru_cache(maxsize=CACHED_CARDS)
+def readout(shape: Card, thousandths: tuple[int, ...], bar: str, ink: str) -> Marks:
     """The bars and percentages of a card."""
     marks: list[Mark] = []
     first = 0
     for column in shape.columns:
-        values = probabilities[first : first + len(column.states)]
+        values = thousandths[first : first + len(column.states)]
         first += len(values)
         x, y = column.x + column.width - PADDING, baseline(column.y + ROW_HEIGHT / 2, STATE_SIZE)
-        marks.append(shape.bars(column, tuple([int(p * 1000 + 0.5) / 1000 for p in values]), bar))
-        marks.append(Text(x, y, tuple(map(percent, values)), STATE_SIZE, ink, "right", step=ROW_HEIGHT))
+        marks.append(shape.bars(column, tuple([_FRACTIONS[value] for value in values]), bar))
+        marks.append(
+            Text(
+                x, y, tuple([_PERCENTS[value] for value in values]), STATE_SIZE, ink, "right", step=ROW_HEIGHT
+            )
+        )
     return tuple(marks)

@@ -8,9 +8,12 @@ from pgm_engine.model import Network
 Compound = Literal["edge", "added", "clique"]
 
 
+def joined_key(kind: Compound, keys: Iterable[str]) -> str:
+    return f"{kind}:{':'.join(keys)}"
+
+
 def compound_key(kind: Compound, model: Network, names: Iterable[str]) -> str:
-    variables, indices = model.variables, model.indices
-    return ":".join([kind, *[variables[indices[name]].key for name in names]])
+    return joined_key(kind, [model.variable(name).key for name in names])
 
 
 def split_key(key: str) -> tuple[str, list[str]]:

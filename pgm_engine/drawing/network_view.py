@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pgm_engine.drawing.diagram import Diagram
 from pgm_engine.drawing.highlight import Highlight, highlight_legend
-from pgm_engine.drawing.keys import Compound, compound_key
+from pgm_engine.drawing.keys import Compound, compound_key, joined_key
 from pgm_engine.drawing.scene import Box, LegendEntry, Line, Link, Region
 from pgm_engine.drawing.theme import THEMES, Hue, Theme
 from pgm_engine.drawing.variable_nodes import accents, note_node, readouts, variable_nodes
@@ -26,7 +26,9 @@ def network_diagram(model: Network, view: View, results: Results, highlight: Hig
     theme = THEMES[view.theme]
     diagram = variable_diagram(model, view, results, highlight)
     arrows = view.kind == "network" and isinstance(model, BayesianNetwork)
-    _add_links(diagram, model, "edge", model.edges, Link("", "", theme.edge, arrow=arrows, selectable=True))
+    diagram.links.update(
+        _links(model, "edge", model.edges, Link("", "", theme.edge, arrow=arrows, selectable=True))
+    )
     if view.shows_moral_edges and isinstance(model, BayesianNetwork):
         _add_overlay(diagram, model, list(marriages(model)), "Moral edges", Link("", "", theme.sky, 2, True))
     if view.shows_fill_edges and results.junction_tree is not None:
@@ -52,17 +54,14 @@ def variable_diagram(model: Network, view: View, results: Results, highlight: Hi
     )
 
 
-def _add_links(diagram: Diagram, model: Network, kind: Compound, pairs: Iterable[_Pair], like: Link) -> None:
+def _links(model: Network, kind: Compound, pairs: Iterable[_Pair], like: Link) -> dict[str, Link]:
     variables, indices = model.variables, model.indices
-    for pair in pairs:
-        source, target = variables[indices[pair[0]]].key, variables[indices[pair[1]]].key
-        diagram.links[compound_key(kind, model, pair)] = Link(
-            source, target, like.color, like.width, like.dashed, like.arrow, 0, like.selectable
-        )
+    ends = [(variables[indices[source]].key, variables[indices[target]].key) for source, target in pairs]
+    return {joined_key(kind, pair): replace(like, source=pair[0], target=pair[1]) for pair in ends}
 
 
 def _add_overlay(diagram: Diagram, model: Network, pairs: Sequence[_Pair], title: str, like: Link) -> None:
-    _add_links(diagram, model, "added", pairs, like)
+    diagram.links.update(_links(model, "added", pairs, like))
     sample = Line((-12, 0), (12, 0), like.color, like.width, like.dashed)
     diagram.legend.append(LegendEntry(f"{title} ({len(pairs):,})", (sample,)))
 
@@ -79,7 +78,7 @@ def _colour_links(diagram: Diagram, model: Network, highlight: Highlight, arrows
             if not diagram.links[key].dashed:
                 diagram.links[key] = replace(diagram.links[key], color=theme.hue(hue), width=2.25)
     for pair, hue in highlight.added_edges.items():
-        _add_links(diagram, model, "added", [pair], Link("", "", theme.hue(hue), 2.25, True, arrows))
+        diagram.links.update(_links(model, "added", [pair], Link("", "", theme.hue(hue), 2.25, True, arrows)))
 
 
 def _shade_cliques(diagram: Diagram, model: Network, view: View, results: Results) -> None:

@@ -1,46 +1,70 @@
 """The variables of a scene: their cards, their bars and their warnings."""
 
-from pgm_engine.drawing.cards import card, card_marks, readout
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from pgm_engine.drawing.cards import CACHED_CARDS, card, card_marks, readout, rounded
 from pgm_engine.drawing.highlight import Highlight, accent_marks, tag_marks
 from pgm_engine.drawing.scene import Box, Marks, Node, Text
 from pgm_engine.drawing.text import baseline, text_width, wrapped
-from pgm_engine.drawing.theme import THEMES, Theme
-from pgm_engine.drawing.view import Results, View
-from pgm_engine.model import BayesianNetwork, Network, Note
+from pgm_engine.drawing.theme import THEMES, Theme, ThemeName
+from pgm_engine.drawing.view import NodeStyle, Results, View
+from pgm_engine.model import BayesianNetwork, Network, Note, Table, Variable
 
 NOTE_SIZE, NOTE_STEP, NOTE_WIDTH, NOTE_PADDING = 13, 18, 240, 12
 
 
 def variable_nodes(model: Network, view: View, results: Results) -> dict[str, Node]:
-    nodes = {}
-    for variable in model.variables:
-        title, states = variable.title, tuple(variable.states)
-        shape = card(title, states, view.nodes)
-        observed = variable.name in results.evidence
-        marks = card_marks(title, states, view.nodes, variable.color, observed, view.theme)
-        x, y = variable.position or (0, 0)
-        outline = shape.width, shape.height, shape.radius
-        tooltip = f"{title}\n{variable.description}" if variable.description else title
-        nodes[variable.key] = Node("variable", variable.name, x, y, *outline, marks, shape.columns, tooltip)
-    return nodes
+    """An edit or a click leaves most variables as they were, so their nodes are used again."""
+    evidence = results.evidence
+    return {v.key: _node(v, view.nodes, v.name in evidence, view.theme) for v in model.variables}
+
+
+@lru_cache(maxsize=CACHED_CARDS)
+def _node(variable: Variable, style: NodeStyle, is_observed: bool, theme: ThemeName) -> Node:
+    title, states = variable.title, tuple(variable.states)
+    shape = card(title, states, style)
+    marks = card_marks(title, states, style, variable.color, is_observed, theme)
+    x, y = variable.position or (0, 0)
+    box = x, y, shape.width, shape.height, shape.radius
+    tooltip = f"{title}\n{variable.description}" if variable.description else title
+    return Node("variable", variable.name, *box, marks, shape.columns, tooltip)
 
 
 def readouts(model: Network, view: View, results: Results) -> dict[str, Marks]:
-    if view.nodes != "bars":
+    shown = _shown_marginals(model, results) if view.nodes == "bars" else []
+    if not shown:
         return {}
-    theme, posterior = THEMES[view.theme], results.posterior
+    theme = THEMES[view.theme]
     outdated = results.stale or any(factor.draft is not None for factor in model.factors)
-    bar, ink = (theme.border, theme.muted) if outdated else (theme.bar, theme.ink)
-    marks = {}
+    computed = (theme.border, theme.muted) if outdated else (theme.bar, theme.ink)
+    thousandths = iter(rounded(np.concatenate([marginal for _, marginal in shown])))
+    return {
+        variable.key: readout(
+            card(variable.title, variable.states, "bars"),
+            tuple(islice(thousandths, len(marginal))),
+            *((theme.observed, theme.ink) if variable.name in results.evidence else computed),
+        )
+        for variable, marginal in shown
+    }
+
+
+def _shown_marginals(model: Network, results: Results) -> list[tuple[Variable, Table]]:
+    """A finding shows at once. Stale numbers show only where the states are still the same."""
+    shown, posterior = [], results.posterior
     for variable in model.variables:
-        name, states = variable.name, tuple(variable.states)
-        shape = card(variable.title, states, "bars")
+        name = variable.name
         if name in results.evidence:
-            seen = [float(state == results.evidence[name]) for state in states]
-            marks[variable.key] = readout(shape, seen, theme.observed, theme.ink)
-        elif posterior is not None and (not results.stale or tuple(posterior.get(name, ())) == states):
-            marks[variable.key] = readout(shape, posterior.array(name).tolist(), bar, ink)
-    return marks
+            shown.append(
+                (variable, 1.0 * (np.arange(len(variable.states)) == variable.index(results.evidence[name])))
+            )
+        elif posterior is not None and (
+            not results.stale or tuple(posterior.get(name, ())) == variable.states
+        ):
+            shown.append((variable, posterior.array(name)))
+    return shown
 
 
 def accents(
