@@ -130,13 +130,13 @@ class Builder:
 
     def balanced(self, scope: Sequence[str], values: Table) -> Table:
         """Each row summing to 1. Rows that do so already keep every digit."""
-        child = scope[-1]
-        if values.min() < 0:
-            raise PgmError(f'The table of "{child}" holds the negative number {values.min():g}.')
+        child, lowest = scope[-1], np.minimum.reduce(values, None)
+        if lowest < 0:
+            raise PgmError(f'The table of "{child}" holds the negative number {lowest:g}.')
         with np.errstate(over="ignore"):
-            sums = values.sum(axis=-1, keepdims=True)
-        errors = np.abs(sums - 1)
-        if errors.max() <= ROW_TOLERANCE:
+            sums = np.add.reduce(values, -1, keepdims=True)
+        errors = abs(sums - 1)
+        if np.maximum.reduce(errors, None) <= ROW_TOLERANCE:
             return values
         if not sums.all():
             self._blank[child] = 0
@@ -146,6 +146,8 @@ class Builder:
                 row = self.describe_row(scope, worst)
                 raise PgmError(f"{row} sums to {sums.flat[worst]:.6g}, too far from 1 to be rounding.")
             self._scaled[child] = float(sums.flat[worst])
+        if errors.max() <= ROUNDING:
+            return np.asarray(values / np.where(errors > ROW_TOLERANCE, sums, 1))
         return np.where(errors > ROW_TOLERANCE, normalised(values), values)
 
     def describe_row(self, scope: Sequence[str], row: int) -> str:

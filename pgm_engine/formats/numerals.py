@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 import msgspec
 import numpy as np
@@ -54,7 +55,7 @@ def parse_rows(text: str, count: int, width: int) -> Table | None:
         try:
             *lists, rest = _JSON_ROWS.decode(f"[[{text.replace(';', '],[')}]]")
             if not rest and len(lists) == count and set(map(len, lists)) == {width}:
-                return np.array(lists)
+                return np.fromiter(chain.from_iterable(lists), float, count * width).reshape(count, width)
         except msgspec.DecodeError:
             pass
     numbers = _parsed(text.replace(",", " ").replace(";", " nan "))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import count, product
+from itertools import product
 
 import numpy as np
 
@@ -138,19 +138,17 @@ def _regular_rows(body: str, states: _States) -> Table | None:
     before, *pieces = body.replace("(", ")").split(")", 2 * rows)
     labels = pieces[::2]
     # The labels in the file bound the size of those that we spell out.
-    spelt = sum(rows // len(names) * sum(map(len, names)) for names in parents)
+    spelt = sum(rows // len(names) * len("".join(names)) for names in parents)
     if before or spelt > len(body):
         return None
-    places = dict(zip(labels, count()))
+    numbers = dict(zip(labels, pieces[1::2], strict=False))
     try:
-        order = [places[label] for label in map(", ".join, product(*parents))]
+        # Taking each row out makes sure that none is used twice.
+        text = "|".join(map(str.rstrip, map(numbers.pop, map(", ".join, product(*parents)))))
     except KeyError:
         return None
-    numbers = pieces[1::2]
-    if len(numbers) != rows or len(places) != rows or len(set(order)) != rows:
-        return None
-    text = "|".join([numbers[place].rstrip() for place in order]).replace(":", " ")
-    return parse_rows(text.replace(";|", ";"), rows, len(child))
+    # A bar that follows no semicolon stays, and so fails as a number.
+    return parse_rows(f"{text}|".replace(":", " ").replace(";|", ";"), rows, len(child))
 
 
 def _any_rows(builder: Builder, block: Block, scope: list[str], states: _States) -> Table:

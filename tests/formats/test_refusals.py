@@ -18,6 +18,7 @@ DAMAGE = [
     ("bif", "(summer, off)", "(winter, off)", r'line 29: .*"Season" has no state "winter"'),
     ("bif", "(summer, off)", "(summer)", "line 29: .*each of its 2 parents"),
     ("bif", "0.1, 0.9;", "0.1, 0.8, 0.1;", "line 29: This row has 3 numbers"),
+    ("bif", "(autumn, off) 0.7, 0.3;", "0.7, 0.3; (autumn, off)", "line 30: Expected a labelled row"),
     ("bif", "0.1, 0.9;", "0,1, 0,9;", "line 29: This row has 4 numbers"),
     ("bif", "0.1, 0.9;", "0.1,\n O.9;", 'line 30: "O.9" is not a number'),
     ("bif", "0.1, 0.9;", "0.1, nan;", 'line 29: "nan" is not a number'),
