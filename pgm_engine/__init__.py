@@ -1,5 +1,7 @@
 """Discrete Bayesian and Markov networks: their structure, their marginals, their files and their pictures."""
 
+from pgm_engine.analysis.information import mutual_information
+from pgm_engine.analysis.resolving import resolved
 from pgm_engine.drawing.render import render
 from pgm_engine.errors import CycleError, ImpossibleEvidence, PgmError
 from pgm_engine.formats import load, save
@@ -19,6 +21,7 @@ from pgm_engine.model import (
     Note,
     Variable,
 )
+from pgm_engine.model.findings import Do, Held, RuledOut, Scenario
 from pgm_engine.tabular import marginals_text, tables_text
 
 __all__ = [
@@ -27,10 +30,12 @@ __all__ = [
     "Cliques",
     "CycleError",
     "Deterministic",
+    "Do",
     "Explanation",
     "Factor",
     "FactorPosteriors",
     "Gate",
+    "Held",
     "ImpossibleEvidence",
     "Inference",
     "JunctionTree",
@@ -41,6 +46,8 @@ __all__ = [
     "Note",
     "PgmError",
     "Posterior",
+    "RuledOut",
+    "Scenario",
     "Variable",
     "junction_tree",
     "load",
@@ -50,7 +57,9 @@ __all__ = [
     "maximal_cliques",
     "moral_edges",
     "moral_graph",
+    "mutual_information",
     "render",
+    "resolved",
     "save",
     "tables_text",
 ]

@@ -139,4 +139,9 @@ def _title(document: Document, key: str) -> str:
             return part.name
         case Factor():
             return factor_title(document.model, part)
-    return {"about": "the model's name or description", "findings": "the evidence"}.get(key, "a note")
+    others = {
+        "about": "the model's name or description",
+        "findings": "the evidence",
+        "scenarios": "a scenario",
+    }
+    return others.get(key, "a note")

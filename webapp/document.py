@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pgm_engine import Factor, Network, Note, PgmError, Variable
+from pgm_engine.model.findings import Evidence, Finding, carried
 
 
 @dataclass(frozen=True)
 class Document:
-    """`findings` maps a variable's key to its observed state, so that evidence survives a rename."""
+    """`findings` maps a variable's key to its finding, so that evidence survives a rename."""
 
     model: Network
-    findings: Mapping[str, str] = field(default_factory=dict)
+    findings: Mapping[str, Finding] = field(default_factory=dict)
 
     @cached_property
     def parts(self) -> Mapping[str, Variable | Factor | Note]:
@@ -20,9 +21,9 @@ class Document:
         return {part.key: part for parts in (model.variables, model.factors, model.notes) for part in parts}
 
     @cached_property
-    def evidence(self) -> Mapping[str, str]:
+    def evidence(self) -> Evidence:
         """The findings by variable name, as the engine takes them."""
-        return {self.variable(key).name: state for key, state in self.findings.items()}
+        return {self.variable(key).name: finding for key, finding in self.findings.items()}
 
     def variable(self, key: str) -> Variable:
         if isinstance(part := self.parts.get(key), Variable):
@@ -36,13 +37,15 @@ class Document:
 
     def with_model(self, model: Network) -> "Document":
         """Findings on a variable or a state that is gone are dropped."""
-        states = {
-            variable.key: variable.states for variable in model.variables if variable.key in self.findings
+        states = {v.key: v.states for v in model.variables if v.key in self.findings}
+        kept = {
+            key: carried(finding, {state: state for state in states[key]}, states[key])
+            for key, finding in self.findings.items()
+            if key in states
         }
-        return Document(
-            model, {key: state for key, state in self.findings.items() if state in states.get(key, ())}
-        )
+        return Document(model, {key: finding for key, finding in kept.items() if finding is not None})
 
 
-def document_of(model: Network, evidence: Mapping[str, str]) -> Document:
-    return Document(model, {model.variable(name).key: state for name, state in evidence.items()})
+def document_of(model: Network, evidence: Evidence) -> Document:
+    model.check_evidence(evidence)
+    return Document(model, {model.variable(name).key: finding for name, finding in evidence.items()})

@@ -6,7 +6,7 @@ from statistics import fmean
 from pgm_engine.drawing.diagram import Diagram
 from pgm_engine.drawing.highlight import Highlight
 from pgm_engine.drawing.layout import free_spots
-from pgm_engine.drawing.network_view import variable_diagram
+from pgm_engine.drawing.network_view import cut_links, forced, variable_diagram
 from pgm_engine.drawing.scene import Box, LegendEntry, Link, Node
 from pgm_engine.drawing.theme import THEMES
 from pgm_engine.drawing.view import Results, View
@@ -30,6 +30,10 @@ def factor_diagram(model: Network, view: View, results: Results, highlight: High
         diagram.links.update(
             {f"covers:{factor.key}:{key}": Link(factor.key, key, theme.edge) for key in keys}
         )
+    tables = (model.factors[model.index(name)] for name in forced(results))
+    cut_links(
+        diagram, [f"covers:{t.key}:{model.variable(p).key}" for t in tables for p in t.scope[:-1]], theme
+    )
     diagram.legend.append(
         LegendEntry(f"Factors ({len(members):,})", (Box(-6, -6, 12, 12, 2, theme.observed),))
     )

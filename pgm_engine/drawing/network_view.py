@@ -15,6 +15,7 @@ from pgm_engine.drawing.variable_nodes import accents, note_node, readouts, vari
 from pgm_engine.drawing.view import Results, View
 from pgm_engine.graph.moral import marriages
 from pgm_engine.model import BayesianNetwork, Network
+from pgm_engine.model.findings import Do
 
 MAX_SHADED_CLIQUES = 2_000
 
@@ -29,6 +30,9 @@ def network_diagram(model: Network, view: View, results: Results, highlight: Hig
     diagram.links.update(
         _links(model, "edge", model.edges, Link("", "", theme.edge, arrow=arrows, selectable=True))
     )
+    if isinstance(model, BayesianNetwork):
+        arcs = ((parent, name) for name in forced(results) for parent in model.parents(name))
+        cut_links(diagram, [compound_key("edge", model, arc) for arc in arcs], theme)
     if view.shows_moral_edges and isinstance(model, BayesianNetwork):
         _add_overlay(diagram, model, list(marriages(model)), "Moral edges", Link("", "", theme.sky, 2, True))
     if view.shows_fill_edges and results.junction_tree is not None:
@@ -52,6 +56,20 @@ def variable_diagram(model: Network, view: View, results: Results, highlight: Hi
         accents=accents(model, nodes, view, results, highlight),
         legend=highlight_legend(highlight, theme),
     )
+
+
+def forced(results: Results) -> list[str]:
+    return [name for name, finding in results.evidence.items() if isinstance(finding, Do)]
+
+
+def cut_links(diagram: Diagram, keys: Sequence[str], theme: Theme) -> None:
+    """What an intervention cuts stays as a faint trace, without its arrowhead."""
+    for key in keys:
+        diagram.links[key] = replace(diagram.links[key], color=theme.border, dashed=True, arrow=False)
+    if keys:
+        diagram.legend.append(
+            LegendEntry("Cut by do()", (Line((-12, 0), (12, 0), theme.border, dashed=True),))
+        )
 
 
 def _links(model: Network, kind: Compound, pairs: Iterable[_Pair], like: Link) -> dict[str, Link]:

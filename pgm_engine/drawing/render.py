@@ -1,10 +1,10 @@
 """From a model to a figure in one call. Fonts and writers load only then, to keep imports quick."""
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
+from pgm_engine.analysis.resolving import resolved
 from pgm_engine.drawing.theme import ThemeName
 from pgm_engine.drawing.view import NodeStyle, Results, View, ViewKind
 from pgm_engine.drawing.wording import caveats
@@ -14,6 +14,7 @@ from pgm_engine.graph.cliques import maximal_cliques
 from pgm_engine.graph.junction_tree import junction_tree
 from pgm_engine.inference import Inference
 from pgm_engine.model import MarkovNetwork, Network
+from pgm_engine.model.findings import Evidence
 
 if TYPE_CHECKING:
     from pgm_engine.drawing.figure import FigureFormat
@@ -42,7 +43,7 @@ def render(
     path: str | os.PathLike[str],
     *,
     view: ViewKind = "network",
-    evidence: Mapping[str, str] | None = None,
+    evidence: Evidence | None = None,
     nodes: NodeStyle = "bars",
     cliques: CliqueGraph = "none",
     tables: bool = False,
@@ -87,17 +88,16 @@ def _scene(model: Network, view: View, results: Results) -> "Scene":
     )
 
 
-def _results(model: Network, view: View, evidence: dict[str, str]) -> Results:
+def _results(model: Network, view: View, evidence: Evidence) -> Results:
     """Only what the view shows."""
-    for name, state in evidence.items():
-        model.variable(name).index(state)
+    model.check_evidence(evidence)
     is_tree = view.kind == "junction-tree"
     engine = Inference(model) if view.nodes == "bars" and not is_tree else None
     # A Markov network's P(evidence) is a ratio of two weights.
     needs_prior = bool(evidence) and isinstance(model, MarkovNetwork)
     return Results(
         evidence=evidence,
-        posterior=engine.posterior(evidence) if engine else None,
+        posterior=Inference.posterior(*resolved(engine, evidence)) if engine else None,
         prior=engine.posterior({}) if engine and needs_prior else None,
         junction_tree=junction_tree(model) if is_tree or view.shows_fill_edges else None,
         maximal_cliques=maximal_cliques(model) if view.cliques == "moral" and not is_tree else None,

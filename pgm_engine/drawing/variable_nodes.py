@@ -12,14 +12,15 @@ from pgm_engine.drawing.text import baseline, text_width, wrapped
 from pgm_engine.drawing.theme import THEMES, Theme, ThemeName
 from pgm_engine.drawing.view import NodeStyle, Results, View
 from pgm_engine.model import BayesianNetwork, Network, Note, Table, Variable
+from pgm_engine.model.findings import Do, Finding, Held, Likelihood, RuledOut, fixed_state, weights_of
 
 NOTE_SIZE, NOTE_STEP, NOTE_WIDTH, NOTE_PADDING = 13, 18, 240, 12
 
 
 def variable_nodes(model: Network, view: View, results: Results) -> dict[str, Node]:
     """An edit or a click leaves most variables as they were, so their nodes are used again."""
-    evidence = results.evidence
-    return {v.key: _node(v, view.nodes, v.name in evidence, view.theme) for v in model.variables}
+    fixed = {name for name, finding in results.evidence.items() if fixed_state(finding)}
+    return {v.key: _node(v, view.nodes, v.name in fixed, view.theme) for v in model.variables}
 
 
 @lru_cache(maxsize=CACHED_CARDS)
@@ -56,10 +57,8 @@ def _shown_marginals(model: Network, results: Results) -> list[tuple[Variable, T
     shown, posterior = [], results.posterior
     for variable in model.variables:
         name = variable.name
-        if name in results.evidence:
-            shown.append(
-                (variable, 1.0 * (np.arange(len(variable.states)) == variable.index(results.evidence[name])))
-            )
+        if state := fixed_state(results.evidence.get(name)):
+            shown.append((variable, weights_of(variable, state)))
         elif posterior is not None and (
             not results.stale or tuple(posterior.get(name, ())) == variable.states
         ):
@@ -85,17 +84,32 @@ def accents(
 def _flags(model: Network, view: View, results: Results, theme: Theme) -> dict[str, tuple[str, str, str]]:
     """What a node must say about itself, as text, ground and ink."""
     if view.nodes == "circles":
-        return {
-            name: (f"= {state[:20]}", theme.muted, theme.card) for name, state in results.evidence.items()
-        }
-    flags = {}
+        return {name: (_tag(f), theme.muted, theme.card) for name, f in results.evidence.items()}
+    flags = {
+        name: (_tag(finding), theme.observed, theme.card)
+        for name, finding in results.evidence.items()
+        if not isinstance(finding, str)
+    }
     if isinstance(model, BayesianNetwork):
         for factor in model.factors:
             if factor.draft is not None:
                 flags[factor.scope[-1]] = ("row sum ≠ 1", theme.red, theme.card)
-            elif factor.placeholder:
+            elif factor.placeholder and factor.scope[-1] not in flags:
                 flags[factor.scope[-1]] = ("no table yet", theme.tint(theme.gray, 0.2), theme.ink)
     return flags
+
+
+def _tag(finding: Finding) -> str:
+    match finding:
+        case Do(state):
+            return f"do({state[:14]})"
+        case RuledOut(states):
+            return f"not {min(states)[:14]}" if len(states) == 1 else f"{len(states)} ruled out"
+        case Likelihood():
+            return "likelihood"
+        case Held():
+            return "held"
+    return f"= {finding[:20]}"
 
 
 def note_node(note: Note, theme: Theme) -> Node:

@@ -1,12 +1,12 @@
 """What to draw: the choices a user makes, and the results that a picture shows."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
 from pgm_engine.drawing.theme import ThemeName
+from pgm_engine.model.findings import Evidence
 
 if TYPE_CHECKING:
     from pgm_engine import Posterior
@@ -44,7 +44,7 @@ class Results:
     `stale` bars belong to an earlier state of the model or the evidence, and are drawn gray.
     """
 
-    evidence: Mapping[str, str] = field(default_factory=dict)
+    evidence: Evidence = field(default_factory=dict)
     posterior: "Posterior | None" = None
     prior: "Posterior | None" = None
     junction_tree: "JunctionTree | None" = None

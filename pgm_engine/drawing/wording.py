@@ -1,11 +1,12 @@
 """Numbers and parts of a model in words, the same in a picture as beside it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 
 from pgm_engine.drawing.view import Results
 from pgm_engine.model import BayesianNetwork, Factor, Network
+from pgm_engine.model.findings import Evidence, finding_text
 
 
 def counted(count: int, noun: str) -> str:
@@ -45,8 +46,8 @@ def factor_title(model: Network, factor: Factor) -> str:
     return f"P({child} | {', '.join(parents)})" if parents else f"P({child})"
 
 
-def findings_text(evidence: Mapping[str, str]) -> str:
-    return listed([f"{name} = {state}" for name, state in evidence.items()])
+def findings_text(evidence: Evidence) -> str:
+    return listed([finding_text(name, finding) for name, finding in evidence.items()])
 
 
 def weight_text(model: Network, results: Results) -> str:

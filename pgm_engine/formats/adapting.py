@@ -76,6 +76,7 @@ def losses(model: Network, kept: Collection[Feature], tables: bool = True) -> tu
         "positions": any(variable.position for variable in model.variables),
         "colours": any(variable.color for variable in model.variables),
         "notes": model.notes,
+        "scenarios": model.scenarios,
     }
     notices = []
     if lost := [feature for feature, found in present.items() if found and feature not in kept]:

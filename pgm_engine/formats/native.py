@@ -8,6 +8,7 @@ import msgspec
 
 from pgm_engine.errors import PgmError
 from pgm_engine.formats import records
+from pgm_engine.formats.finding_records import ScenarioRecord, scenario_record
 from pgm_engine.formats.limits import MAX_FACTORS, MAX_NESTING, MAX_STATES_IN_ALL, Budget
 from pgm_engine.formats.outcomes import Exported, Imported, LineError, quoted
 from pgm_engine.formats.records import (
@@ -53,6 +54,7 @@ class _File(_Header, forbid_unknown_fields=True, kw_only=True):
     variables: list[records.VariableRecord]
     factors: list[records.FactorRecord]
     notes: list[records.NoteRecord] = []
+    scenarios: list[ScenarioRecord] = []
 
 
 def read(text: str) -> Imported:
@@ -79,7 +81,8 @@ def read(text: str) -> Imported:
     variables = [record.variable(new_key()) for record in file.variables]
     factors = [record.factor(new_key()) for record in file.factors]
     notes = [record.note(new_key()) for record in file.notes]
-    return Imported(kind(variables, factors, file.name, file.description, notes))
+    scenarios = [record.scenario() for record in file.scenarios]
+    return Imported(kind(variables, factors, file.name, file.description, notes, scenarios))
 
 
 def _decoded(data: bytes, kind: type[_Part]) -> _Part:
@@ -106,5 +109,7 @@ def write(model: Network) -> Exported:
         "factors": records.json_list(list(map(records.factor_json, model.factors))),
         "notes": records.json_list(list(map(records.note_json, model.notes))),
     }
+    if scenarios := [msgspec.to_builtins(scenario_record(scenario)) for scenario in model.scenarios]:
+        fields["scenarios"] = records.json_list(list(map(records.as_json, scenarios)))
     body = ",\n".join(f'"{name}": {text}' for name, text in fields.items())
     return Exported("{\n  " + body.replace("\n", "\n  ") + "\n}\n")

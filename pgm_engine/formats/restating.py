@@ -13,7 +13,10 @@ Order = list[int]
 def restated(
     model: BayesianNetwork, variables: Sequence[Variable], orders: Sequence[Order]
 ) -> BayesianNetwork:
-    """`variables[i]` replaces variable i, and its state k is that variable's state `orders[i][k]`."""
+    """`variables[i]` replaces variable i, and its state k is that variable's state `orders[i][k]`.
+
+    The formats that need this have no scenarios, so those are left out.
+    """
     factors = []
     for factor in model.factors:
         indices = [model.index(name) for name in factor.scope]
@@ -25,7 +28,7 @@ def restated(
         elif scope != factor.scope:
             factor = replace(factor, scope=scope)
         factors.append(factor)
-    return replace(model, variables=variables, factors=factors)
+    return replace(model, variables=variables, factors=factors, scenarios=())
 
 
 def _reordered(definition: Definition | None, axes: list[Order]) -> Definition | None:

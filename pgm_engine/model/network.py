@@ -15,10 +15,12 @@ import numpy as np
 
 from pgm_engine.errors import CycleError, PgmError
 from pgm_engine.model.factor import Factor
+from pgm_engine.model.findings import Do, Evidence, Scenario, weights_of
 from pgm_engine.model.tables import MAX_MODEL_CELLS, unbalanced_rows
 from pgm_engine.model.variable import Point, Variable, check_text, checked_point, first_repeat, new_key
 
 MAX_VARIABLES = 100_000
+MAX_SCENARIOS = 1_000
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,10 @@ class Network(ABC):
     name: str = ""
     description: str = ""
     notes: Sequence[Note] = ()
+    scenarios: Sequence[Scenario] = ()
 
     def __post_init__(self) -> None:
-        for part in ("variables", "factors", "notes"):
+        for part in ("variables", "factors", "notes", "scenarios"):
             object.__setattr__(self, part, tuple(getattr(self, part)))
         check_text(self.name + self.description, "The model's name or description")
         if len(self.variables) > MAX_VARIABLES:
@@ -55,6 +58,35 @@ class Network(ABC):
         if repeated := first_repeat(self.names):
             raise PgmError(f'There is already a variable named "{repeated}".')
         self._check_shapes()
+        self._check_scenarios()
+
+    def _check_scenarios(self) -> None:
+        if len(self.scenarios) > MAX_SCENARIOS:
+            raise PgmError(
+                f"The model has {len(self.scenarios):,} scenarios; the limit is {MAX_SCENARIOS:,}."
+            )
+        if repeated := first_repeat([scenario.name for scenario in self.scenarios]):
+            raise PgmError(f'There is already a scenario named "{repeated}".')
+        for scenario in self.scenarios:
+            try:
+                self.check_evidence(scenario.findings)
+            except PgmError as error:
+                raise PgmError(f'In the scenario "{scenario.name}": {error}') from error
+
+    def check_evidence(self, evidence: Evidence) -> None:
+        """Refuse findings on variables or states that the model does not have."""
+        for name, finding in evidence.items():
+            variable = self.variable(name)
+            if not isinstance(finding, str) or finding not in variable.states:
+                weights_of(variable, finding)
+            if isinstance(finding, Do) and not isinstance(self, BayesianNetwork):
+                raise PgmError(f'A Markov network has no arcs to cut, so "{name}" cannot be set with do().')
+
+    def scenario(self, name: str) -> Scenario:
+        for scenario in self.scenarios:
+            if scenario.name == name:
+                return scenario
+        raise PgmError(f'The model has no scenario "{name}".')
 
     def _check_shapes(self) -> None:
         sizes = {variable.name: len(variable.states) for variable in self.variables}

@@ -51,6 +51,4 @@ class LoadEvidence(Command, frozen=True):
     evidence: dict[str, str]
 
     def apply(self, state: State) -> State:
-        for name, observed in self.evidence.items():
-            state.model.variable(name).index(observed)
         return state.changed("Load evidence", document_of(state.model, self.evidence))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pgm_engine import PgmError, Variable
-from pgm_engine.model.edits.variables import set_states, unused_name
+from pgm_engine.model.edits.variables import set_states, unused_name, with_states
 from webapp.commands.state import Command, State
 
 
@@ -34,9 +34,8 @@ class RenameState(Command, frozen=True):
         states = list(variable.states)
         states[variable.index(self.state)] = name
         model = set_states(state.model, variable.name, states, range(len(states)))
-        findings = dict(state.document.findings)
-        if findings.get(self.key) == self.state:
-            findings[self.key] = name
+        renamed = dict(zip(variable.states, states, strict=True))
+        findings = with_states(state.document.findings, self.key, renamed, states)
         label = f"Rename a state of {variable.name}"
         return state.changed(label, replace(state.document, model=model, findings=findings))
 

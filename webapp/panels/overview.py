@@ -3,6 +3,7 @@
 from dash import html
 
 from pgm_engine.drawing.wording import counted
+from pgm_engine.model.findings import finding_text
 from webapp.commands.evidence import Retract
 from webapp.commands.nodes import DescribeModel
 from webapp.commands.viewing import Select, ShowDialog
@@ -61,9 +62,9 @@ def render(context: Context) -> Content | None:
 def _evidence(context: Context) -> Piece:
     findings = list(context.document.findings.items())
     rows = []
-    for key, state in findings[:_MOST_FINDINGS]:
+    for key, finding in findings[:_MOST_FINDINGS]:
         name = context.document.variable(key).name
-        show = button(f"{name} = {state}", Select((key,), reveal=True), look="entry")
+        show = button(finding_text(name, finding), Select((key,), reveal=True), look="entry")
         rows.append(row(show, icon_button("close", f"Retract {name}", Retract((key,)))))
     more = remark(f"And {len(findings) - len(rows):,} more.") if len(findings) > len(rows) else None
     return section("Evidence", *rows, more) if rows else None

@@ -21,7 +21,7 @@ def render(context: Context) -> Content | None:
     return [section("States", html.Div(rows, className="states"), more, add)]
 
 
-def _state(variable: Variable, index: int, observed: str | None) -> Piece:
+def _state(variable: Variable, index: int, observed: object) -> Piece:
     key, state, last = variable.key, variable.states[index], len(variable.states) - 1
     label = f"Observe {state}"
     return row(

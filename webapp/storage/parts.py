@@ -8,6 +8,13 @@ from msgspec import Struct
 
 from pgm_engine import BayesianNetwork, Factor, MarkovNetwork, Note, Variable
 from pgm_engine.formats import records
+from pgm_engine.formats.finding_records import (
+    FindingRecord,
+    ScenarioRecord,
+    finding_from,
+    finding_record,
+    scenario_record,
+)
 from webapp.document import Document
 
 
@@ -23,7 +30,7 @@ class Order(Struct, frozen=True):
     notes: list[str]
 
 
-Part = Variable | Factor | Note | About | Order | list[tuple[str, str]]
+Part = Variable | Factor | Note | About | Order | list[tuple[str, FindingRecord]] | list[ScenarioRecord]
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,8 @@ def _parts(document: Document) -> dict[str, Part]:
         "order": Order(
             *([part.key for part in parts] for parts in (model.variables, model.factors, model.notes))
         ),
-        "findings": list(document.findings.items()),
+        "findings": [(key, finding_record(finding)) for key, finding in document.findings.items()],
+        "scenarios": list(map(scenario_record, model.scenarios)),
         **document.parts,
     }
 
@@ -64,11 +72,14 @@ def encoded(part: Part) -> bytes:
 def assembled(bodies: Mapping[str, bytes]) -> Document:
     about = msgspec.json.decode(bodies["about"], type=About)
     order = msgspec.json.decode(bodies["order"], type=Order)
+    scenarios = msgspec.json.decode(bodies.get("scenarios", b"[]"), type=list[ScenarioRecord])
+    findings = msgspec.json.decode(bodies["findings"], type=list[tuple[str, FindingRecord]])
     model = (BayesianNetwork if about.directed else MarkovNetwork)(
         [records.decode_variable(bodies[key], key) for key in order.variables],
         [records.decode_factor(bodies[key], key) for key in order.factors],
         about.name,
         about.description,
         [records.decode_note(bodies[key], key) for key in order.notes],
+        [record.scenario() for record in scenarios],
     )
-    return Document(model, dict(msgspec.json.decode(bodies["findings"], type=list[tuple[str, str]])))
+    return Document(model, {key: finding_from(record) for key, record in findings})

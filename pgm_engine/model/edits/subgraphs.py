@@ -12,7 +12,7 @@ from pgm_engine.model.variable import Point, new_key
 
 def subgraph(model: Model, names: Collection[str]) -> Model:
     """These variables with their tables, averaged over any parents that are left behind."""
-    return remove_variables(replace(model, notes=()), set(model.names).difference(names))
+    return remove_variables(replace(model, notes=(), scenarios=()), set(model.names).difference(names))
 
 
 def merged(model: Model, part: Network, shift: Point) -> Model:

@@ -1,12 +1,13 @@
 """Adding, changing and removing variables."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from pgm_engine.errors import PgmError
 from pgm_engine.model.edits.axes import Picks, averaged, picked, restated, with_parents
 from pgm_engine.model.factor import Factor
+from pgm_engine.model.findings import Evidence, Scenario, carried
 from pgm_engine.model.network import BayesianNetwork, Network
 from pgm_engine.model.tables import uniform
 from pgm_engine.model.variable import Variable
@@ -48,7 +49,12 @@ def rename_variables(model: Model, names: Mapping[str, str]) -> Model:
         else replace(factor, scope=tuple(names.get(name, name) for name in factor.scope))
         for factor in model.factors
     ]
-    return replace(model, variables=variables, factors=factors)
+    scenarios = _scenarios(model, lambda findings: {names.get(n, n): f for n, f in findings.items()})
+    return replace(model, variables=variables, factors=factors, scenarios=scenarios)
+
+
+def _scenarios(model: Network, change: Callable[[Evidence], Evidence]) -> list[Scenario]:
+    return [Scenario(scenario.name, change(scenario.findings)) for scenario in model.scenarios]
 
 
 def remove_variables(model: Model, names: Collection[str]) -> Model:
@@ -66,7 +72,9 @@ def remove_variables(model: Model, names: Collection[str]) -> Model:
             for axis in reversed([axis for axis, name in enumerate(factor.scope) if name in gone]):
                 values = averaged(values, axis)
             factors.append(replace(factor, scope=tuple(kept), values=values))
-    return replace(model, variables=[v for v in model.variables if v.name not in gone], factors=factors)
+    variables = [variable for variable in model.variables if variable.name not in gone]
+    scenarios = _scenarios(model, lambda findings: {n: f for n, f in findings.items() if n not in gone})
+    return replace(model, variables=variables, factors=factors, scenarios=scenarios)
 
 
 def set_states(model: Model, name: str, states: Sequence[str], picks: Picks) -> Model:
@@ -76,16 +84,28 @@ def set_states(model: Model, name: str, states: Sequence[str], picks: Picks) -> 
     """
     before = model.variable(name)
     variables = [replace(v, states=states) if v is before else v for v in model.variables]
+    renamed = {
+        before.states[pick]: state for state, pick in zip(states, picks, strict=True) if pick is not None
+    }
+    scenarios = _scenarios(model, lambda findings: with_states(findings, name, renamed, states))
     if list(picks) == list(range(len(before.states))):
-        return replace(model, variables=variables)
+        return replace(model, variables=variables, scenarios=scenarios)
 
-    def carried(factor: Factor) -> Factor:
+    def adjusted(factor: Factor) -> Factor:
         if isinstance(model, BayesianNetwork):
             return restated(factor, name, picks)
         return replace(factor, values=picked(factor.values, factor.scope.index(name), picks, 1))
 
-    factors = [carried(factor) if name in factor.scope else factor for factor in model.factors]
-    return replace(model, variables=variables, factors=factors)
+    factors = [adjusted(factor) if name in factor.scope else factor for factor in model.factors]
+    return replace(model, variables=variables, factors=factors, scenarios=scenarios)
+
+
+def with_states(
+    findings: Evidence, variable: str, renamed: Mapping[str, str], states: Sequence[str]
+) -> Evidence:
+    """The findings once a variable has other states. `renamed` has the new name of each state that stays."""
+    kept = {n: carried(f, renamed, states) if n == variable else f for n, f in findings.items()}
+    return {name: finding for name, finding in kept.items() if finding is not None}
 
 
 def with_factors(model: Model, changed: Iterable[Factor]) -> Model:
