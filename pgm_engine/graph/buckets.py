@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgm_engine.graph.compiled import NONE, Integers, Record, Records, helper, kernel, record
-from pgm_engine.graph.greedy import Elimination
+from pgm_engine.graph.compiled import NONE, Integers, Plain, Record, Records, helper, kernel, record
 from pgm_engine.graph.scopes import Scopes
+from pgm_engine.graph.search import Elimination
 
 NODE = record(
     variable=np.int64,  # NONE for a factor.
@@ -22,7 +22,6 @@ NODE = record(
     scope_start=np.int64,
     scope_length=np.int64,
     scope_cells=np.float64,
-    clique_cells=np.float64,  # 0 if the bucket's variables are no maximal clique.
     seen_by=np.int64,
 )
 _OUT_OF_ROOM = -1.0
@@ -40,21 +39,22 @@ class BucketTree(NamedTuple):
     order: Integers
 
 
-def bucket_tree(scopes: Scopes, elimination: Elimination, slack: int = 0) -> tuple[BucketTree, float]:
-    """The tree, and the cells of its maximal cliques. Each bucket's scope has room for `slack` more."""
+def bucket_tree(scopes: Scopes, elimination: Elimination) -> tuple[BucketTree, float]:
+    """The tree, and the cells of all its buckets."""
     buckets = len(scopes.sizes) + 1
-    room = 4 * len(scopes.members) + (slack + 1) * buckets
+    room = 4 * len(scopes.members) + buckets
     while True:
         nodes = np.zeros(buckets + len(scopes.starts) - 1, NODE)
         tree = BucketTree(nodes, np.empty(room, np.int64), np.empty(buckets, np.int64))
-        cells = _build(scopes, elimination.order, elimination.eliminated, slack, tree)
+        cells = _build(tuple(scopes), elimination.order, elimination.eliminated, tuple(tree))
         if cells != _OUT_OF_ROOM:
             return tree, cells
         room *= 4
 
 
 @kernel
-def _build(scopes: Scopes, order: Integers, eliminated: int, slack: int, tree: BucketTree) -> float:
+def _build(plain_scopes: Plain, order: Integers, eliminated: int, plain_tree: Plain) -> float:
+    scopes, tree = Scopes(*plain_scopes), BucketTree(*plain_tree)
     nodes, root = tree.nodes, len(order)
     for index in range(len(nodes)):
         nodes[index].variable = index if index <= root else NONE
@@ -72,17 +72,17 @@ def _build(scopes: Scopes, order: Integers, eliminated: int, slack: int, tree: B
         bucket.scope_start = used
         if rank >= eliminated:
             bucket.scope_cells = np.inf
-        elif not _gather_scope(scopes, tree, bucket, len(tree.members) - slack):
+        elif not _gather_scope(scopes, tree, bucket):
             return _OUT_OF_ROOM
-        used += bucket.scope_length + slack
-        adopt(nodes, tree.members[bucket.scope_start] if bucket.scope_length else root, order[rank])
-        cells += weigh_clique(nodes, bucket)
-    list_bottom_up(tree)
+        used += bucket.scope_length
+        _adopt(nodes, tree.members[bucket.scope_start] if bucket.scope_length else root, order[rank])
+        cells += bucket.scope_cells * bucket.size
+    _list_bottom_up(tree)
     return cells
 
 
 @helper
-def adopt(nodes: Records, parent: int, child: int) -> None:
+def _adopt(nodes: Records, parent: int, child: int) -> None:
     nodes[child].parent = parent
     nodes[child].next_sibling = nodes[parent].first_child
     nodes[parent].first_child = child
@@ -99,11 +99,11 @@ def _add_factor(scopes: Scopes, tree: BucketTree, index: int) -> None:
         factor.scope_cells *= scopes.sizes[variable]
         if not scopes.cut[variable] and nodes[variable].rank < nodes[first].rank:
             first = variable
-    adopt(nodes, first, index)
+    _adopt(nodes, first, index)
 
 
 @helper
-def _gather_scope(scopes: Scopes, tree: BucketTree, bucket: Record, room: int) -> bool:
+def _gather_scope(scopes: Scopes, tree: BucketTree, bucket: Record) -> bool:
     nodes, members = tree.nodes, tree.members
     bucket.scope_cells, bucket.seen_by = 1.0, bucket.variable
     child = bucket.first_child
@@ -114,7 +114,7 @@ def _gather_scope(scopes: Scopes, tree: BucketTree, bucket: Record, room: int) -
                 continue
             member.seen_by = bucket.variable
             gap = bucket.scope_start + bucket.scope_length
-            if gap >= room:
+            if gap == len(members):
                 return False
             while gap > bucket.scope_start and nodes[members[gap - 1]].rank > member.rank:
                 members[gap] = members[gap - 1]
@@ -123,23 +123,11 @@ def _gather_scope(scopes: Scopes, tree: BucketTree, bucket: Record, room: int) -
             bucket.scope_length += 1
             bucket.scope_cells *= member.size
         child = nodes[child].next_sibling
-    return bool(bucket.scope_start + bucket.scope_length <= room)
+    return True
 
 
 @helper
-def weigh_clique(nodes: Records, bucket: Record) -> float:
-    """Set `clique_cells`. The clique is maximal unless the scope of a bucket below holds all of it."""
-    bucket.clique_cells = bucket.scope_cells * bucket.size
-    child = bucket.first_child
-    while child != NONE:
-        if nodes[child].variable != NONE and nodes[child].scope_length > bucket.scope_length:
-            bucket.clique_cells = 0.0
-        child = nodes[child].next_sibling
-    return float(bucket.clique_cells)
-
-
-@helper
-def list_bottom_up(tree: BucketTree) -> None:
+def _list_bottom_up(tree: BucketTree) -> None:
     """Fill `order` from its end by a depth-first walk. Its front serves as the stack."""
     nodes, order = tree.nodes, tree.order
     order[0], waiting = len(order) - 1, 1

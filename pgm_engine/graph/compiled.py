@@ -7,6 +7,7 @@ time that it takes to compile. Arrays of records give it named fields.
 import threading
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
@@ -18,6 +19,8 @@ Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 Record: TypeAlias = Any
 Records: TypeAlias = Any
+Plain: TypeAlias = tuple[Any, ...]
+"""The fields of a named tuple. A kernel is called several times as fast with those as with the tuple."""
 
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -26,7 +29,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 NONE = -1
 """In place of an index."""
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+at = np.uint64
+"""An unsigned index spares the check for a negative one, which would keep a loop from being vectorised."""
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
 _helpers: dict[Callable[..., Any], dict[str, Any]] = {}
 _setting_up = threading.Lock()
 
@@ -71,11 +77,27 @@ def _dispatcher(function: Callable[..., Result]) -> Callable[..., Result]:
     # numba's cache notices edits in the kernel's own file only, so its name carries those of the helpers.
     sources = sorted({used.__code__.co_filename for used in helpers} | {__file__})
     function.__qualname__ += f"_{zlib.crc32(b''.join(Path(source).read_bytes() for source in sources)):08x}"
-    jit: Any = njit
-    try:
-        return cast(Callable[..., Result], jit(cache=True, nogil=True, **_OPTIONS)(function))
-    except RuntimeError:  # No folder for the cache can be written.
-        return cast(Callable[..., Result], jit(nogil=True, **_OPTIONS)(function))
+    dispatcher = cast(Any, njit)(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # No folder for the cache can be written.
+        dispatcher.enable_caching()
+        # Loading machine code needs none of the compiler, which numba would import first, and SciPy with it.
+        cached = dispatcher._cache
+        load = cached.load_overload
+        cached.load_overload = lambda signature, context: load(signature, _Loader(context))
+    return cast(Callable[..., Result], dispatcher)
+
+
+class _Loader:
+    """numba's target context, but for the step that imports the compiler."""
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def refresh(self) -> None:
+        pass
 
 
 def _helpers_of(function: Callable[..., Any]) -> set[Callable[..., Any]]:

@@ -3,146 +3,87 @@
 Scores are whole numbers, kept up to date edge by edge, and a tie goes to the variable declared first.
 """
 
-import math
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from pgm_engine.graph.compiled import NONE, Integers, Records, helper, kernel, record
-from pgm_engine.graph.scopes import Scopes
+from pgm_engine.graph.compiled import NONE, Integers, Record, Records, helper, record
 
+# What to keep small. Under every rule, a variable whose neighbours are all joined goes first.
+WEIGHTED_FILL, FILL, SIZE, FRONT = range(4)
+RULES = 4
 
-class Rule(IntEnum):
-    """What to keep small. Under each, a variable whose neighbours are all joined goes first."""
+BIT = 1024  # Logarithms in fixed point give the same order on every machine.
+GONE = 2**62
+QUIET = 64  # The noise that leaves a score as it is.
 
-    FILL = 0
-    WEIGHTED_FILL = 1
-    SIZE = 2
-
-
-class Elimination(NamedTuple):
-    """The first `forced` variables of `order` need no fill edge, so no order does better on them.
-
-    On a large and hopelessly wide graph only `eliminated` variables are taken; the rest form one clique.
-    """
-
-    order: Integers
-    forced: int
-    eliminated: int
-
-
-_BIT = 1024  # Logarithms in fixed point give the same order on every machine.
-_HOPELESS = 40 * _BIT
-_PATIENCE = 20_000_000  # Neighbours to look at before giving up on a hopeless graph.
-_GONE = 2**62
-_OUT_OF_ROOM = -1
-
-_VERTEX = record(
-    weight=np.int64,  # An edge weighs the product of the weights of its ends.
+VERTEX = record(
+    size=np.int64,
     bits=np.int64,
     first_link=np.int64,
     degree=np.int64,
-    neighbour_weight=np.int64,
+    neighbour_sizes=np.int64,
     clique_bits=np.int64,
-    fill=np.int64,  # The weight of the edges missing between its neighbours.
+    fill=np.int64,  # The edges missing between its neighbours.
+    weighted_fill=np.int64,  # There, an edge counts as the product of the sizes of its ends.
+    reached=np.int64,  # When the front of eliminated variables came to it, or 0.
     score=np.int64,
+    clique_cells=np.float64,  # Once it is gone; 0 if its clique is not maximal.
+    has_parent=np.bool_,
     is_touched=np.bool_,
     next_touched=np.int64,
 )
-_LINK = record(target=np.int64, next=np.int64)
-_TALLY = record(links=np.int64, looks=np.int64, first_touched=np.int64)
+LINK = record(target=np.int64, next=np.int64, slot=np.int64)
+TALLY = record(links=np.int64, work=np.int64, first_touched=np.int64, is_full=np.bool_)
 
 
-class _Graph(NamedTuple):
+class Graph(NamedTuple):
     vertices: Records
     links: Records  # Each vertex's neighbours, as a linked list.
     edges: Integers  # A hash set.
     winners: Integers  # A tournament: entry 1 is the vertex with the lowest score.
-    tally: Records
-
-
-def eliminate(scopes: Scopes, rule: Rule) -> Elimination:
-    count = len(scopes.sizes)
-    order = np.empty(count, np.int64)
-    room = 8 << len(scopes.members).bit_length()
-    while True:
-        graph = _Graph(
-            np.zeros(count, _VERTEX),
-            np.empty(room, _LINK),
-            np.zeros(2 * room, np.int64),
-            np.zeros(2 * count, np.int64),
-            np.zeros(1, _TALLY),
-        )
-        forced, eliminated = _eliminate(scopes, int(rule), graph, order)
-        if eliminated != _OUT_OF_ROOM:
-            return Elimination(order, forced, eliminated)
-        room *= 4
-
-
-@kernel
-def _eliminate(scopes: Scopes, rule: int, graph: _Graph, order: Integers) -> tuple[int, int]:
-    _add_vertices(scopes, rule, graph)
-    for factor in range(len(scopes.starts) - 1):
-        for i in range(scopes.starts[factor], scopes.starts[factor + 1]):
-            for j in range(scopes.starts[factor], i):
-                a, b = scopes.members[i], scopes.members[j]
-                if not (scopes.cut[a] or scopes.cut[b] or _join(graph, a, b)):
-                    return 0, _OUT_OF_ROOM
-    forced, eliminated = 0, len(order)
-    for step in range(len(order)):
-        _rescore(graph, rule)
-        order[step] = chosen = graph.winners[1]
-        vertex = graph.vertices[chosen]
-        if vertex.fill == 0 and forced == step:
-            forced += 1
-        if step < eliminated and vertex.clique_bits > _HOPELESS and graph.tally[0].looks > _PATIENCE:
-            eliminated = step
-        if step < eliminated and not _remove(graph, chosen):
-            return 0, _OUT_OF_ROOM
-        vertex.score = _GONE
-        _touch(graph, chosen)
-    return forced, eliminated
+    noise: Integers
+    tally: Record
 
 
 @helper
-def _add_vertices(scopes: Scopes, rule: int, graph: _Graph) -> None:
-    graph.tally[0].first_touched = NONE
-    count = len(graph.vertices)
-    for v in range(count):
-        vertex = graph.vertices[v]
-        vertex.weight = scopes.sizes[v] if rule == Rule.WEIGHTED_FILL.value else 1
-        vertex.clique_bits = vertex.bits = int(math.log2(scopes.sizes[v]) * _BIT + 0.5)
-        vertex.first_link = NONE
-        graph.winners[count + v] = v
-        _touch(graph, v)
-
-
-@helper
-def _touch(graph: _Graph, v: int) -> None:
-    vertex, tally = graph.vertices[v], graph.tally[0]
-    if not vertex.is_touched:
-        vertex.is_touched = True
-        vertex.next_touched = tally.first_touched
+def touch(vertices: Records, tally: Record, v: int) -> None:
+    if not vertices[v].is_touched:
+        vertices[v].is_touched = True
+        vertices[v].next_touched = tally.first_touched
         tally.first_touched = v
 
 
 @helper
-def _rescore(graph: _Graph, rule: int) -> None:
-    """Score the touched vertices again, and replay their matches in the tournament."""
-    vertices, winners, tally = graph.vertices, graph.winners, graph.tally[0]
+def cheapest(graph: Graph, rule: int) -> int:
+    """Score the touched vertices again, replay their matches in the tournament, and return its winner."""
+    vertices, winners, tally = graph.vertices, graph.winners, graph.tally
     while tally.first_touched != NONE:
-        vertex = vertices[tally.first_touched]
-        if vertex.score != _GONE:
-            bits, fill = min(vertex.clique_bits, 2**24), min(vertex.fill, 2**30)
-            vertex.score = (bits << 31) + fill if rule == Rule.SIZE.value and fill else (fill << 25) + bits
-        match = (len(vertices) + tally.first_touched) >> 1
+        v = tally.first_touched
+        if vertices[v].score != GONE:
+            vertices[v].score = _score(vertices[v], rule, graph.noise[v])
+        match = (len(vertices) + v) >> 1
         while match:
             a, b = winners[2 * match], winners[2 * match + 1]
-            winners[match] = a if vertices[a].score < vertices[b].score + (a < b) else b
-            match >>= 1
-        vertex.is_touched = False
-        tally.first_touched = vertex.next_touched
+            winner = a if vertices[a].score < vertices[b].score + (a < b) else b
+            is_settled = winner == winners[match] and winner != v and not vertices[winner].is_touched
+            winners[match], match = winner, 0 if is_settled else match >> 1
+        vertices[v].is_touched = False
+        tally.first_touched = vertices[v].next_touched
+        tally.work += 4
+    return int(winners[1])
+
+
+@helper
+def _score(vertex: Record, rule: int, noise: int) -> int:
+    first, second = vertex.weighted_fill * noise, vertex.clique_bits
+    if rule == FILL or vertex.fill == 0:
+        first = vertex.fill * noise
+    elif rule == SIZE:
+        first, second = vertex.clique_bits + noise * (BIT // QUIET), vertex.fill
+    elif rule == FRONT:  # It sweeps across a lattice, where the other rules leave seams.
+        first, second = vertex.reached if vertex.reached else 2**30, vertex.fill
+    return int((min(first, 2**36) << 24) + min(second, 2**23))
 
 
 @helper
@@ -156,60 +97,66 @@ def _slot(edges: Integers, a: int, b: int) -> tuple[int, int]:
 
 
 @helper
-def _join(graph: _Graph, a: int, b: int) -> bool:
-    """Add the edge if it is missing. False if there is no room for it."""
-    vertices, tally = graph.vertices, graph.tally[0]
+def join(graph: Graph, a: int, b: int) -> None:
+    """Add the edge if it is missing. If there is no room for it, say so in the tally."""
+    vertices, tally = graph.vertices, graph.tally
     slot, key = _slot(graph.edges, a, b)
-    if graph.edges[slot]:
-        return True
-    if tally.links == len(graph.links):
-        return False
+    tally.is_full |= tally.links == len(graph.links)
+    if graph.edges[slot] or tally.is_full:
+        return
     if vertices[a].degree > vertices[b].degree:
         a, b = b, a
-    shared_weight, link = 0, vertices[a].first_link
+    shared, shared_sizes, link = 0, 0, vertices[a].first_link
     while link != NONE:
         c = graph.links[link].target
-        if vertices[c].score != _GONE and graph.edges[_slot(graph.edges, b, c)[0]]:
-            shared_weight += vertices[c].weight
-            vertices[c].fill -= vertices[a].weight * vertices[b].weight
-            _touch(graph, c)
+        if vertices[c].score != GONE and graph.edges[_slot(graph.edges, b, c)[0]]:
+            shared, shared_sizes = shared + 1, shared_sizes + vertices[c].size
+            vertices[c].fill -= 1
+            vertices[c].weighted_fill -= vertices[a].size * vertices[b].size
+            touch(vertices, tally, c)
         link = graph.links[link].next
-        tally.looks += 1
+        tally.work += 1
     graph.edges[slot] = key
     for _ in range(2):
-        vertex, other, new = vertices[a], vertices[b], graph.links[tally.links]
-        vertex.fill += other.weight * (vertex.neighbour_weight - shared_weight)
-        vertex.neighbour_weight += other.weight
-        vertex.clique_bits += other.bits
-        vertex.degree += 1
-        new.target, new.next = b, vertex.first_link
+        vertex, new = vertices[a], graph.links[tally.links]
+        _count_neighbour(vertex, vertices[b], shared, shared_sizes, 1)
+        new.target, new.next, new.slot = b, vertex.first_link, slot
         vertex.first_link = tally.links
         tally.links += 1
         a, b = b, a
-    return True
 
 
 @helper
-def _remove(graph: _Graph, v: int) -> bool:
-    """Join the neighbours of v, and take v from them. False if there is no room for the edges."""
+def _count_neighbour(vertex: Record, other: Record, shared: int, shared_sizes: int, sign: int) -> None:
+    """Count a neighbour in or out. It lacks an edge to each of the rest but the `shared`."""
+    vertex.fill += sign * (vertex.degree - shared)
+    vertex.weighted_fill += sign * other.size * (vertex.neighbour_sizes - shared_sizes)
+    vertex.degree += sign
+    vertex.neighbour_sizes += sign * other.size
+    vertex.clique_bits += sign * other.bits
+
+
+@helper
+def remove(graph: Graph, v: int, step: int) -> None:
+    """Join the neighbours of v, take v from them, and count the cells of its clique."""
     vertices, links, vertex = graph.vertices, graph.links, graph.vertices[v]
-    link = vertex.first_link
+    cells, is_maximal, link = float(vertex.size), True, vertex.first_link
     while link != NONE:
-        a = links[link].target
+        a, neighbour = links[link].target, vertices[links[link].target]
         link = later = links[link].next
-        if vertices[a].score == _GONE:
+        if neighbour.score == GONE:
+            is_maximal &= neighbour.has_parent or neighbour.degree <= vertex.degree
+            neighbour.has_parent = True
             continue
         while vertex.fill and later != NONE:
-            b = links[later].target
-            if vertices[b].score != _GONE and not _join(graph, a, b):
-                return False
+            if vertices[links[later].target].score != GONE:
+                join(graph, a, links[later].target)
             later = links[later].next
-        # Now a is joined to all the other neighbours of v, so v lacks an edge only to the rest of a's.
-        neighbour = vertices[a]
-        shared_weight = vertex.neighbour_weight - neighbour.weight
-        neighbour.neighbour_weight -= vertex.weight
-        neighbour.fill -= vertex.weight * (neighbour.neighbour_weight - shared_weight)
-        neighbour.clique_bits -= vertex.bits
-        neighbour.degree -= 1
-        _touch(graph, a)
-    return True
+        shared_sizes = vertex.neighbour_sizes - neighbour.size + vertex.size
+        _count_neighbour(neighbour, vertex, vertex.degree, shared_sizes, -1)
+        if not neighbour.reached:
+            neighbour.reached = step
+        cells *= neighbour.size
+        touch(vertices, graph.tally, a)
+    vertex.score, vertex.clique_cells = GONE, cells if is_maximal else 0.0
+    touch(vertices, graph.tally, v)

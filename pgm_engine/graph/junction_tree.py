@@ -8,6 +8,7 @@ from math import prod
 
 from pgm_engine.graph.moral import moral_edges
 from pgm_engine.graph.scopes import scopes_of
+from pgm_engine.graph.search import THOROUGH, USUAL
 from pgm_engine.graph.triangulation import Triangulation, triangulate
 from pgm_engine.model import Network
 
@@ -48,7 +49,7 @@ def junction_tree(model: Network, thorough: bool = False) -> JunctionTree:
     >>> len(tree.cliques), tree.cells, len(tree.fill_edges)
     (6, 40, 1)
     """
-    return join_cliques(model, triangulate(scopes_of(model), thorough))
+    return join_cliques(model, triangulate(scopes_of(model), THOROUGH if thorough else USUAL))
 
 
 def join_cliques(model: Network, triangulation: Triangulation) -> JunctionTree:

@@ -1,4 +1,4 @@
-"""Walk through a bucket's clique one block at a time, multiplying tables in and summing them out.
+"""Walk through a bucket's clique one block at a time.
 
 The clique's fastest axes make up a block, small enough to stay in the processor's cache. An operand finds
 the cells of a block through a list of offsets that is the same for every block.
@@ -6,17 +6,12 @@ the cells of a block through a list of offsets that is the same for every block.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from pgm_engine.graph.buckets import BucketTree
-from pgm_engine.graph.compiled import NONE, Floats, Record, Records, helper, vector_helper
+from pgm_engine.graph.compiled import NONE, Integers, Record, Records, at, helper
 from pgm_engine.inference.layout import BLOCK, Scratch
 
-_SHORTEST_RUN = 8  # Shorter runs are quicker cell by cell.
+_SHORTEST_RUN = 4  # Shorter runs are quicker cell by cell.
 _ENOUGH = 512
-
-# An unsigned index spares the check for a negative one, which would keep a loop from being vectorised.
-at = np.uint64
 
 
 class Clique(NamedTuple):
@@ -41,9 +36,9 @@ def arrange(tree: BucketTree, tables: Records, scratch: Scratch, bucket: int, by
     for number in range(children + 2):
         for axis in range(axes):
             scratch.strides[number, axis] = 0
-        scratch.operands[number].offset = 0
+        scratch.operands[number].offset, scratch.operands[number].is_taken = 0, False
         if number <= children:
-            _find_strides(tree, tables, scratch, number)
+            _find_strides(tree, tables, scratch.operands[number], scratch.strides[number])
         elif tables[bucket].state != NONE:
             scratch.operands[number].offset = tables[bucket].state
         elif tree.nodes[bucket].size > 1:
@@ -64,7 +59,7 @@ def _choose_axes(tree: BucketTree, tables: Records, axes: Records, bucket: int) 
             count, cells = count + 1, cells * tree.nodes[variable].size
     block_axes, block_cells = 0, 1
     # Listing the offsets costs as much as one block, so a small clique gets small blocks.
-    while block_axes < count and block_cells < _ENOUGH and block_cells * block_cells < 32 * cells:
+    while block_axes < count and block_cells < _ENOUGH and block_cells * block_cells < 64 * cells:
         grown = block_cells * tree.nodes[axes[block_axes].variable].size
         if block_axes and grown > BLOCK:
             break
@@ -81,14 +76,13 @@ def _choose_axes(tree: BucketTree, tables: Records, axes: Records, bucket: int) 
 
 
 @helper
-def _find_strides(tree: BucketTree, tables: Records, scratch: Scratch, number: int) -> None:
-    operand = scratch.operands[number]
+def _find_strides(tree: BucketTree, tables: Records, operand: Record, strides: Integers) -> None:
     node, stride = tree.nodes[operand.node], 1
     for place in range(node.scope_start + node.scope_length - 1, node.scope_start - 1, -1):
         variable = tree.members[place]
         size, state = tree.nodes[variable].size, tables[variable].state
         if state == NONE and size > 1:
-            scratch.strides[number, tables[variable].axis] = stride
+            strides[tables[variable].axis] = stride
             stride *= size
         elif state != NONE and node.variable == NONE:
             operand.offset += state * stride
@@ -118,75 +112,14 @@ def _index_runs(scratch: Scratch, clique: Clique, number: int, by_cell: bool) ->
 
 
 @helper
-def advance(scratch: Scratch, clique: Clique) -> bool:
+def advance(axes: Records, operands: Records, strides: Integers, clique: Clique) -> bool:
     """Move every operand on to the next block. False after the last."""
     for number in range(clique.block_axes, clique.axes):
-        axis = scratch.axes[number]
+        axis = axes[number]
         step = 1 if axis.position + 1 < axis.size else -axis.position
         axis.position += step
         for operand in range(clique.children + 2):
-            scratch.operands[at(operand)].offset += step * scratch.strides[at(operand), at(number)]
+            operands[at(operand)].offset += step * strides[at(operand), at(number)]
         if step == 1:
             return True
     return False
-
-
-@vector_helper
-def multiply(scratch: Scratch, cells: int, operand: Record, values: Floats, start: int) -> None:
-    """Multiply the block by the table at `start`."""
-    block, indices, run, listed = scratch.block, scratch.indices, operand.run, operand.index_start
-    start += operand.offset
-    if run == 1:
-        for cell in range(cells):
-            block[at(cell)] *= values[at(start + indices[at(listed + cell)])]
-        return
-    first = 0
-    while first < cells:
-        source = start + indices[at(listed)]
-        if operand.is_contiguous:
-            for cell in range(run):
-                block[at(first + cell)] *= values[at(source + cell)]
-        else:
-            value = values[at(source)]
-            for cell in range(run):
-                block[at(first + cell)] *= value
-        first, listed = first + run, listed + 1
-
-
-@vector_helper
-def add_to(scratch: Scratch, cells: int, operand: Record, values: Floats, start: int) -> None:
-    """Sum the block into the table at `start`."""
-    block, indices, run, listed = scratch.block, scratch.indices, operand.run, operand.index_start
-    start += operand.offset
-    if run == 1:
-        for cell in range(cells):
-            values[at(start + indices[at(listed + cell)])] += block[at(cell)]
-        return
-    first = 0
-    while first < cells:
-        target = start + indices[at(listed)]
-        if operand.is_contiguous:
-            for cell in range(run):
-                values[at(target + cell)] += block[at(first + cell)]
-        else:
-            total = 0.0
-            for cell in range(run):
-                total += block[at(first + cell)]
-            values[at(target)] += total
-        first, listed = first + run, listed + 1
-
-
-@helper
-def maximise_into(scratch: Scratch, cells: int, operand: Record, values: Floats, start: int) -> None:
-    """Raise each cell of the table at `start` to the largest that falls on it."""
-    for number in range(cells // operand.run):
-        target = start + operand.offset + scratch.indices[operand.index_start + number]
-        for cell in range(number * operand.run, (number + 1) * operand.run):
-            values[at(target)] = max(values[at(target)], scratch.block[at(cell)])
-            target += operand.is_contiguous
-
-
-@helper
-def fill(values: Floats, start: int, cells: int, value: float) -> None:
-    for cell in range(start, start + cells):
-        values[at(cell)] = value

@@ -11,12 +11,12 @@ from pgm_engine.errors import PgmError
 from pgm_engine.graph.junction_tree import JunctionTree, join_cliques
 from pgm_engine.graph.scopes import scopes_of
 from pgm_engine.inference.conflict import explain
-from pgm_engine.inference.evidence import Evidence, findings_of
+from pgm_engine.inference.evidence import Evidence, certain_states, findings_of
 from pgm_engine.inference.loopy import approximate
 from pgm_engine.inference.plan import Outcome, Progress
 from pgm_engine.inference.planner import Planner
 from pgm_engine.inference.posterior import Explanation, FactorPosteriors, Posterior
-from pgm_engine.inference.propagation import Goal
+from pgm_engine.inference.propagation import FACTOR_BELIEFS, MARGINALS, MAXIMUM, WEIGHT, Goal
 from pgm_engine.model import BayesianNetwork, Factor, Network
 from pgm_engine.model.tables import Table, check_shape
 from pgm_engine.model.variable import first_repeat
@@ -43,6 +43,7 @@ class Inference:
         self._is_directed = isinstance(model, BayesianNetwork)
         scopes = scopes_of(model)
         self._planner = Planner(scopes, self._is_directed, memory_budget, thorough)
+        self._certain = certain_states(model, self._planner.is_costly)
         bounds = list(accumulate(scopes.sizes.tolist(), initial=0))
         self._places = dict(zip(model.names, map(slice, bounds, bounds[1:]), strict=True))
         self._extended: dict[tuple[tuple[str, ...], ...], Planner] = {}
@@ -52,7 +53,7 @@ class Inference:
         if not _same_structure(self.model, model):
             return Inference(model, memory_budget=self.memory_budget, thorough=self.thorough)
         engine = Inference.__new__(Inference)
-        vars(engine).update(vars(self), model=model)
+        vars(engine).update(vars(self), model=model, _certain=certain_states(model, self._planner.is_costly))
         return engine
 
     @cached_property
@@ -62,11 +63,11 @@ class Inference:
     @property
     def nbytes(self) -> int:
         """The memory held for the next query. Engines that share a plan share this too."""
-        return sum(planner.nbytes for planner in (self._planner, *self._extended.values()))
+        return self._planner.nbytes
 
     def posterior(self, evidence: Evidence | None = None, progress: Progress | None = None) -> Posterior:
         """Every marginal. `progress` is called with the fraction done, and may raise to cancel."""
-        outcome, exact, converged = self._answer(evidence or {}, Goal.MARGINALS, progress)
+        outcome, exact, converged = self._answer(evidence or {}, MARGINALS, progress)
         log10_z = self._log10_z(evidence, outcome)
         return Posterior(self.model, self._places, outcome.marginals, log10_z, exact, converged)
 
@@ -74,7 +75,7 @@ class Inference:
         self, evidence: Evidence | None = None, progress: Progress | None = None
     ) -> Explanation:
         """The heaviest assignment to all the variables that agrees with the evidence."""
-        outcome, _, _ = self._answer(evidence or {}, Goal.MAXIMUM, progress)
+        outcome, _, _ = self._answer(evidence or {}, MAXIMUM, progress)
         chosen = zip(self.model.variables, outcome.assignment.tolist(), strict=True)
         return Explanation(
             {variable.name: variable.states[i] for variable, i in chosen}, outcome.log10_weight
@@ -84,7 +85,7 @@ class Inference:
         self, evidence: Evidence | None = None, progress: Progress | None = None
     ) -> FactorPosteriors:
         """The posterior over the scope of every factor, from one propagation."""
-        outcome, _, _ = self._answer(evidence or {}, Goal.FACTOR_BELIEFS, progress)
+        outcome, _, _ = self._answer(evidence or {}, FACTOR_BELIEFS, progress)
         outcome.factor_beliefs.setflags(write=False)
         tables = [factor.values for factor in self.model.factors]
         bounds = pairwise(accumulate((table.size for table in tables), initial=0))
@@ -104,7 +105,7 @@ class Inference:
         check_shape(shape, f"The joint posterior of {len(scope)} variables")
         # A factor of ones changes no probability, but gets its variables a clique, and so a belief.
         ones = Factor(scope, np.ones(shape))
-        outcome, _, _ = self._answer(evidence or {}, Goal.FACTOR_BELIEFS, progress, (ones,))
+        outcome, _, _ = self._answer(evidence or {}, FACTOR_BELIEFS, progress, (ones,))
         table = outcome.factor_beliefs[-ones.values.size :].reshape(shape).copy()
         table.setflags(write=False)
         return table
@@ -123,19 +124,19 @@ class Inference:
         raise explain(
             self.model,
             evidence,
-            lambda part: self._attempt(part, Goal.WEIGHT, still_working, ())[0].log10_weight == -math.inf,
+            lambda part: self._attempt(part, WEIGHT, still_working, ())[0].log10_weight == -math.inf,
         )
 
     def _attempt(
         self, evidence: Evidence, goal: Goal, progress: Progress | None, queried: tuple[Factor, ...]
     ) -> tuple[Outcome, bool, bool]:
-        states, likelihoods = findings_of(self.model, evidence)
+        states, likelihoods = findings_of(self.model, self._certain, evidence)
         planner, factors = self._planner, self.model.factors
         if extra := likelihoods + queried:
             planner, factors = self._planner_with(extra), (*factors, *extra)
-        if route := planner.route(states, goal):
+        if route := planner.route(states, self._certain, goal, goal != WEIGHT and not queried):
             return route.run(factors, states, goal, progress), True, True
-        if goal not in (Goal.WEIGHT, Goal.MARGINALS):
+        if goal not in (WEIGHT, MARGINALS):
             raise PgmError(
                 "The model is too wide for an exact answer to this query: it would take more than "
                 f"{self.memory_budget / 1e6:,.0f} MB. Observe more variables, or raise the memory budget."

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -44,23 +44,25 @@ class Likelihood:
 Evidence: TypeAlias = Mapping[str, str | Likelihood]
 
 
-class Findings(NamedTuple):
-    """`states` has each variable's observed state, or NONE. Each likelihood is a factor."""
-
-    states: Integers
-    likelihoods: tuple[Factor, ...]
-
-
-def findings_of(model: Network, evidence: Evidence) -> Findings:
-    if not hasattr(evidence, "items"):
-        raise PgmError(f"Evidence maps variables to states, such as {{'rain': 'yes'}}, not {evidence!r}.")
+def certain_states(model: Network, look: bool) -> Integers:
+    """The state of each variable whose own table allows only one, which is as good as a finding; or NONE."""
     states = np.empty(len(model.variables), np.int64)
     states.fill(NONE)
-    likelihoods = {}
+    for factor in model.factors if look else ():
+        if len(factor.scope) == 1 and np.count_nonzero(factor.values) == 1:
+            states[model.indices[factor.scope[0]]] = factor.values.argmax()
+    return states
+
+
+def findings_of(model: Network, certain: Integers, evidence: Evidence) -> tuple[Integers, tuple[Factor, ...]]:
+    """Each variable's known state, or NONE; and a factor for each likelihood, in declared order."""
+    if not hasattr(evidence, "items"):
+        raise PgmError(f"Evidence maps variables to states, such as {{'rain': 'yes'}}, not {evidence!r}.")
+    variables, indices, states, likelihoods = model.variables, model.indices, certain.copy(), {}
     for name, finding in evidence.items():
-        index = model.index(name)
+        index = indices[name] if name in indices else model.index(name)
         if isinstance(finding, Likelihood):
-            likelihoods[index] = finding.factor(model.variables[index])
+            likelihoods[index] = finding.factor(variables[index])
         else:
-            states[index] = model.variables[index].index(finding)
-    return Findings(states, tuple(map(likelihoods.__getitem__, sorted(likelihoods))) if likelihoods else ())
+            states[index] = variables[index].index(finding)
+    return states, tuple(likelihoods[index] for index in sorted(likelihoods)) if likelihoods else ()

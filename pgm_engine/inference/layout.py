@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgm_engine.graph.buckets import BucketTree
-from pgm_engine.graph.compiled import NONE, Floats, Integers, Records, helper, kernel, record
+from pgm_engine.graph.compiled import NONE, Floats, Integers, Plain, Records, helper, kernel, record
 
 TABLE = record(
     # There is one for each node of the bucket tree: a factor, or the message that a bucket sends up.
@@ -30,10 +30,14 @@ TABLE = record(
 OPERAND = record(
     # A table as the clique at hand sees it.
     node=np.int64,
+    source=np.int64,  # The start of the table to multiply by, or NONE.
+    target=np.int64,  # The start of the table to sum into, or NONE.
+    target_cells=np.int64,
     offset=np.int64,  # Of the current block, from the table's start.
     run=np.int64,  # So many neighbouring cells of a block fall on one cell, or on neighbouring cells.
     is_contiguous=np.bool_,
     index_start=np.int64,
+    is_taken=np.bool_,  # It is in the block's product already.
 )
 AXIS = record(variable=np.int64, size=np.int64, position=np.int64)
 
@@ -56,7 +60,7 @@ class Layout(NamedTuple):
 
     @property
     def nbytes(self) -> int:
-        scratch = (8 * MAX_AXES + OPERAND.itemsize) * self.operands + 4 * self.indices + 16 * self.block
+        scratch = (8 * MAX_AXES + OPERAND.itemsize) * self.operands + 4 * self.indices + 8 * self.block
         return int(8 * self.values + 4 * self.factors.start + self.tables.nbytes + scratch)
 
 
@@ -66,7 +70,6 @@ class Scratch(NamedTuple):
     strides: Integers  # By operand and axis.
     indices: NDArray[np.uint32]  # For each operand, the offset of each run of a block.
     block: Floats
-    block_exponents: Integers
 
 
 class Memory(NamedTuple):
@@ -77,7 +80,7 @@ class Memory(NamedTuple):
 
 def lay_out(tree: BucketTree) -> Layout:
     tables = np.zeros(len(tree.nodes), TABLE)
-    factors, beliefs, marginals, stacks, *lengths = _lay_out(tree, tables)
+    factors, beliefs, marginals, stacks, *lengths = _lay_out(tuple(tree), tables)
     parts = slice(factors, beliefs), slice(beliefs, marginals), slice(marginals, stacks - 1)
     return Layout(tables, *parts, *lengths)
 
@@ -91,12 +94,12 @@ def allocate(layout: Layout) -> tuple[Memory, Scratch]:
         np.empty((layout.operands, MAX_AXES), np.int64),
         np.empty(layout.indices, np.uint32),
         np.empty(layout.block),
-        np.empty(layout.block, np.int64),
     )
 
 
 @kernel
-def _lay_out(tree: BucketTree, tables: Records) -> tuple[int, ...]:
+def _lay_out(plain_tree: Plain, tables: Records) -> tuple[int, ...]:
+    tree = BucketTree(*plain_tree)
     nodes, buckets = tree.nodes, len(tree.order)
     used = 0
     for index in range(len(nodes)):

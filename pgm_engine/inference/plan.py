@@ -13,11 +13,12 @@ from pgm_engine.graph.compiled import Floats, Integers
 from pgm_engine.graph.triangulation import Triangulation
 from pgm_engine.inference.decoding import decode
 from pgm_engine.inference.layout import Layout, allocate, lay_out
-from pgm_engine.inference.propagation import Goal, propagate
+from pgm_engine.inference.propagation import FACTOR_BELIEFS, MARGINALS, MAXIMUM, WEIGHT, Goal, propagate
 from pgm_engine.model import Factor
 
 Progress: TypeAlias = Callable[[float], object]
 
+_MOST_CELLS = 2**40
 _CELLS_BETWEEN_REPORTS = 20_000_000
 
 
@@ -31,17 +32,16 @@ class Outcome(NamedTuple):
 
 
 class Plan:
-    """Depends on the structure alone, so one plan serves every edit of the tables, and any thread."""
+    """Depends on the structure alone, so one plan serves every edit of the tables, and any thread.
 
-    def __init__(self, triangulation: Triangulation) -> None:
-        self.cells = triangulation.cells
-        self._tree = triangulation.tree
-        self._layout = lay_out(self._tree)
+    `chosen` has the place of each of the tree's factors among those that `run` is given.
+    """
+
+    def __init__(self, tree: BucketTree, chosen: Sequence[int]) -> None:
+        self._tree, self._chosen = tree, chosen
+        self._layout = lay_out(tree)
+        self.nbytes_needed = self._layout.nbytes
         self._idle: list[_Workspace] = []
-
-    @property
-    def nbytes_needed(self) -> int:
-        return self._layout.nbytes
 
     @property
     def nbytes(self) -> int:
@@ -55,8 +55,8 @@ class Plan:
             workspace = self._idle.pop()
         except IndexError:
             workspace = _Workspace(self._tree, self._layout)
-        workspace.load(factors, goal)
-        steps = len(self._tree.order) * (2 if goal >= Goal.MARGINALS else 1)
+        workspace.load(factors, self._chosen, goal)
+        steps = len(self._tree.order) * (2 if goal >= MARGINALS else 1)
         try:
             if progress is None:
                 return workspace.read(workspace.propagate(states, goal, 0, steps), goal)
@@ -82,40 +82,50 @@ class Plan:
         return list(map(int, np.flatnonzero(np.diff(self._work_done // _CELLS_BETWEEN_REPORTS)) + 1))
 
 
+def plan_within(memory_budget: int, found: Triangulation, chosen: Sequence[int] | None = None) -> Plan | None:
+    """The plan, unless running it would take more memory than the budget."""
+    if found.cells > _MOST_CELLS:
+        return None
+    every = range(len(found.tree.nodes) - len(found.tree.order))
+    plan = Plan(found.tree, every if chosen is None else chosen)
+    return plan if plan.nbytes_needed <= memory_budget else None
+
+
 class _Workspace:
     def __init__(self, tree: BucketTree, layout: Layout) -> None:
         self._tree, self._layout = tree, layout
-        self._memory, self._scratch = allocate(layout)
+        self._memory, scratch = allocate(layout)
+        self._plain = tuple(tree), tuple(self._memory), tuple(scratch)
         self._loaded: Sequence[Factor] = ()
         self._holds_maxima = False
 
-    def load(self, factors: Sequence[Factor], goal: Goal) -> None:
+    def load(self, factors: Sequence[Factor], chosen: Sequence[int], goal: Goal) -> None:
         """Copy in the tables that are not there yet."""
         tables, values, buckets = self._memory.tables, self._memory.values, len(self._tree.order)
-        if self._holds_maxima != (goal is Goal.MAXIMUM):
+        if self._holds_maxima != (goal == MAXIMUM):
             self._holds_maxima = not self._holds_maxima
             tables["is_current"][:buckets] = False
         if factors is self._loaded:
             return
         if self._loaded:
-            for index in [i for i, old in enumerate(self._loaded) if old is not factors[i]]:
-                table, new = tables[buckets + index], factors[index].values
+            for index in [place for place, i in enumerate(chosen) if self._loaded[i] is not factors[i]]:
+                table, new = tables[buckets + index], factors[chosen[index]].values
                 values[table["start"] :][: new.size] = new.ravel()
                 table["is_current"] = False
-        elif factors:
-            np.concatenate([factor.values for factor in factors], axis=None, out=values[self._layout.factors])
+        elif chosen:
+            np.concatenate([factors[i].values for i in chosen], axis=None, out=values[self._layout.factors])
         self._loaded = factors
 
     def propagate(self, states: Integers, goal: Goal, first: int, last: int) -> float:
-        return propagate(self._tree, self._memory, self._scratch, states, int(goal), first, last)
+        return propagate(self._plain, states, goal, first, last)
 
     def read(self, log10_weight: float, goal: Goal) -> Outcome:
         values, layout = self._memory.values, self._layout
-        if goal is Goal.WEIGHT or log10_weight == -math.inf:
+        if goal == WEIGHT or log10_weight == -math.inf:
             return Outcome(log10_weight)
-        if goal is Goal.MARGINALS:
+        if goal == MARGINALS:
             return Outcome(log10_weight, values[layout.marginals].copy())
-        if goal is Goal.FACTOR_BELIEFS:
+        if goal == FACTOR_BELIEFS:
             return Outcome(log10_weight, factor_beliefs=values[layout.factor_beliefs].copy())
         assignment = self._memory.tables["state"][: len(self._tree.order)].copy()
         decode(self._tree, self._memory, assignment)

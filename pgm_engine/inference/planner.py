@@ -1,34 +1,120 @@
-"""Choose how to answer a query."""
+"""Choose the cheapest exact way to answer a query, before anything large is allocated.
 
-from functools import cached_property
+The choice depends on the structure and on which variables are observed, never on earlier queries.
+"""
 
-from pgm_engine.graph.compiled import Integers
+import threading
+from typing import TypeAlias
+
+import numpy as np
+
+from pgm_engine.graph.compiled import NONE, Integers
 from pgm_engine.graph.scopes import Scopes
-from pgm_engine.graph.triangulation import Triangulation, triangulate
-from pgm_engine.inference.plan import Plan
-from pgm_engine.inference.propagation import Goal
+from pgm_engine.graph.search import SKETCH, THOROUGH, USUAL
+from pgm_engine.graph.triangulation import Triangulation, following, triangulate
+from pgm_engine.inference.pieces import Cutter, Mask, Pieces, overhead
+from pgm_engine.inference.plan import Plan, plan_within
+from pgm_engine.inference.propagation import MAXIMUM, Goal
+
+Route: TypeAlias = Plan | Pieces
+
+_REMEMBERED_ROUTES = 4
+_CELLS_PER_BYTE = 4  # Pieces take turns in memory, so the budget has to bound their time too.
+_SHARE = 0.6  # Of the whole tree's cost, that pieces may have under findings.
+_PRUNING_PAYS = 4  # When the whole tree costs this many times its bookkeeping.
 
 
 class Planner:
-    def __init__(self, scopes: Scopes, is_directed: bool, memory_budget: int, thorough: bool) -> None:
-        self.scopes, self._is_directed = scopes, is_directed
+    """The plans for one structure. A planner with a `base` has the base's factors, and then some more."""
+
+    def __init__(
+        self,
+        scopes: Scopes,
+        is_directed: bool,
+        memory_budget: int,
+        thorough: bool,
+        base: "Planner | None" = None,
+    ) -> None:
+        self.scopes, self._is_directed, self._base = scopes, is_directed, base
         self._budget, self._thorough = memory_budget, thorough
+        self._in_use: list[Route] = base._in_use if base else []
+        self._lock: threading.Lock = base._lock if base else threading.Lock()
+        self._routes: dict[tuple[bytes, bool, bool], Route | None] = {}
+        self._triangulation: Triangulation | None = None
+        self._whole: Plan | None = None
+        self._cutter: Cutter | None = None
+        # A brief search prices the whole tree. The full one waits until that tree is wanted.
+        self._sketch: Triangulation = (base and self._inherit(base._sketch)) or triangulate(scopes, SKETCH)
+        self.is_costly = self._sketch.cells > _PRUNING_PAYS * overhead(len(scopes.sizes))
 
     def extended(self, scopes: Scopes) -> "Planner":
-        return Planner(scopes, self._is_directed, self._budget, self._thorough)
+        return Planner(scopes, self._is_directed, self._budget, self._thorough, self)
 
-    @cached_property
+    def _inherit(self, inherited: Triangulation) -> Triangulation | None:
+        """The base's order, if it serves as well for the further factors."""
+        found = following(self.scopes, inherited.elimination)
+        return found if found.cells <= 1.5 * inherited.cells else None
+
+    @property
     def triangulation(self) -> Triangulation:
-        return triangulate(self.scopes, self._thorough)
+        if self._triangulation is None:
+            self._triangulation = (self._base and self._inherit(self._base.triangulation)) or self._search()
+        return self._triangulation
 
-    @cached_property
-    def _whole(self) -> Plan | None:
-        plan = Plan(self.triangulation) if self.triangulation.cells < 2**40 else None
-        return plan if plan and plan.nbytes_needed <= self._budget else None
+    def _search(self) -> Triangulation:
+        if self._thorough:
+            return triangulate(self.scopes, THOROUGH)
+        _, eliminated, work = self._sketch.elimination
+        has_had_its_due = self._sketch.cells * USUAL.work_per_cell <= work
+        is_final = has_had_its_due and eliminated == len(self.scopes.sizes)
+        return self._sketch if is_final else triangulate(self.scopes, USUAL)
 
     @property
     def nbytes(self) -> int:
-        return self._whole.nbytes if self._whole else 0
+        return int(self._sketch.tree.nodes.nbytes) + sum(route.nbytes for route in list(self._in_use))
 
-    def route(self, states: Integers, goal: Goal) -> Plan | None:
+    def route(self, states: Integers, certain: Integers, goal: Goal, every_variable: bool) -> Route | None:
+        """None if no exact way fits the budget. `certain` has the states that are known without findings."""
+        may_prune = self._is_directed and goal != MAXIMUM
+        route: Route | None = None if may_prune and self.is_costly else self._whole or self._whole_plan()
+        if route is None:
+            found, routes = states != certain, self._routes
+            key = (states != NONE).tobytes() + found.tobytes(), may_prune, every_variable
+            route = routes[key] if key in routes else self._choose(states, found, may_prune, every_variable)
+            others = [item for item in routes.items() if item[0] != key]
+            self._routes = dict([*others[1 - _REMEMBERED_ROUTES :], (key, route)])
+        if route and self._in_use[-1:] != [route]:
+            self._make_room(route)
+        return route
+
+    def _whole_plan(self) -> Plan | None:
+        if self._whole is None and self._sketch.cells < np.inf:
+            self._whole = plan_within(self._budget, self.triangulation)
         return self._whole
+
+    def _choose(self, states: Integers, found: Mask, may_prune: bool, every_variable: bool) -> Route | None:
+        cutter = self._cutter = self._cutter or Cutter(self.scopes, self._budget)
+        most = _CELLS_PER_BYTE * max(self._budget, 10**8)
+        pieces = None
+        if may_prune and self.is_costly:
+            # Findings come and go, and then the whole tree reuses its search and many of its messages.
+            share = _SHARE if found.any() else 1.0
+            pieces = cutter.pruned(states, found, every_variable, min(share * self._sketch.cells, most))
+        if not pieces and (whole := self._whole_plan()):
+            return whole
+        if not pieces and (states != NONE).any():
+            pieces = cutter.whole(states)
+        if not pieces and may_prune and not (self.is_costly and _SHARE * self._sketch.cells > most):
+            pieces = cutter.pruned(states, found, every_variable, most)
+        return Pieces(pieces, self._budget) if pieces else None
+
+    def _make_room(self, route: Route) -> None:
+        """Free the workspaces of the routes least recently used, until this one fits beside the rest."""
+        with self._lock:
+            in_use = [*(other for other in self._in_use if other is not route), route]
+            while (
+                len(in_use) > _REMEMBERED_ROUTES
+                or sum(other.nbytes_needed for other in in_use) > self._budget
+            ):
+                in_use.pop(0).release()
+            self._in_use[:] = in_use

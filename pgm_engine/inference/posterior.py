@@ -14,6 +14,14 @@ class _UnknownVariable(PgmError, KeyError):
     __str__ = PgmError.__str__
 
 
+def _unknown(model: Network, name: str) -> _UnknownVariable:
+    try:
+        model.index(name)
+    except PgmError as error:
+        return _UnknownVariable(str(error))
+    return _UnknownVariable(name)
+
+
 class Posterior(Mapping[str, Mapping[str, float]]):
     """Every marginal, as variable -> state -> probability, in declared order.
 
@@ -38,12 +46,10 @@ class Posterior(Mapping[str, Mapping[str, float]]):
 
     def array(self, name: str) -> Table:
         """A variable's marginal as a read-only array."""
-        if name not in self._places:
-            try:
-                self._model.index(name)
-            except PgmError as error:
-                raise _UnknownVariable(str(error)) from None
-        return self._marginals[self._places[name]]
+        try:
+            return self._marginals[self._places[name]]
+        except KeyError:
+            raise _unknown(self._model, name) from None
 
     def __getitem__(self, name: str) -> dict[str, float]:
         probabilities = self.array(name).tolist()

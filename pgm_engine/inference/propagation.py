@@ -6,52 +6,47 @@ its scope; times the belief over the scope, it is the posterior of the clique, a
 """
 
 import math
-from enum import IntEnum
+from typing import TypeAlias
 
 from pgm_engine.graph.buckets import BucketTree
-from pgm_engine.graph.compiled import NONE, Integers, Records, helper, kernel
-from pgm_engine.inference.blocks import Clique, add_to, advance, arrange, fill, maximise_into, multiply
+from pgm_engine.graph.compiled import NONE, Floats, Integers, Plain, Record, Records, at, helper, kernel
+from pgm_engine.inference.arithmetic import add_to_target, begin_product, is_zero, multiply, raise_target
+from pgm_engine.inference.blocks import Clique, advance, arrange
 from pgm_engine.inference.layout import Memory, Scratch
-from pgm_engine.inference.scaling import (
-    MAX_REACH,
-    condition,
-    condition_wide,
-    multiply_wide,
-    rescale,
-    rescale_wide,
-    send_wide,
-)
+from pgm_engine.inference.scaling import MAX_REACH, condition, rescale, rescale_wide, wide_block
 
-
-class Goal(IntEnum):
-    WEIGHT = 0
-    MAXIMUM = 1
-    MARGINALS = 2
-    FACTOR_BELIEFS = 3  # And the marginals.
+# What a propagation is for. Plain numbers, as naming a member of an enum takes 1% of a small query.
+Goal: TypeAlias = int
+WEIGHT, MAXIMUM, MARGINALS, FACTOR_BELIEFS = range(4)
 
 
 @kernel
-def propagate(
-    tree: BucketTree, memory: Memory, scratch: Scratch, states: Integers, goal: int, first: int, last: int
-) -> float:
+def propagate(workspace: Plain, states: Integers, goal: Goal, first: int, last: int) -> float:
     """Take steps `first` to `last` of the way up and down, and return log10 of the root's weight.
 
     There is one step for each bucket each way. It stops at the top if the weight is 0.
     """
-    tables, buckets = memory.tables, len(tree.order)
+    tree, memory, scratch = BucketTree(*workspace[0]), Memory(*workspace[1]), Scratch(*workspace[2])
+    tables, values, buckets = memory.tables, memory.values, len(tree.order)
     root = tables[buckets - 1]
     if first == 0:
         _take_changes(tree, memory, states)
+        values[root.belief_start] = 1.0
     for step in range(first, last):
         is_down = step >= buckets
         bucket = tree.order[2 * buckets - 1 - step if is_down else step]
-        if step == buckets:
-            memory.values[root.belief_start] = 1.0
-        if is_down and memory.values[root.start] == 0:
-            break
-        if is_down or not tables[bucket].is_current:
-            _visit(tree, memory, scratch, bucket, goal, is_down)
-    weight = memory.values[root.start]
+        if values[root.start] == 0 if is_down else tables[bucket].is_current:
+            continue
+        reach, exponent = _totals(tree.nodes, tables, bucket)
+        is_wide = reach > MAX_REACH
+        clique = arrange(tree, tables, scratch, bucket, is_wide)
+        _aim(tables, values, scratch.operands, clique, tree.nodes, goal, is_down, is_wide)
+        _sweep(memory, scratch, clique, goal, is_down, is_wide)
+        if is_down:
+            _normalise(values, tables[bucket].marginal_start, tree.nodes[bucket].size)
+        else:
+            _finish_message(memory, tree.nodes[bucket], exponent, is_wide)
+    weight = values[root.start]
     return math.log10(weight) + root.exponent * math.log10(2.0) if weight > 0 else -math.inf
 
 
@@ -75,103 +70,94 @@ def _take_changes(tree: BucketTree, memory: Memory, states: Integers) -> None:
 
 
 @helper
-def _visit(tree: BucketTree, memory: Memory, scratch: Scratch, bucket: int, goal: int, is_down: bool) -> None:
-    node, table, values = tree.nodes[bucket], memory.tables[bucket], memory.values
-    reach, exponent = _totals(tree, memory.tables, bucket)
-    is_wide = reach > MAX_REACH
-    clique = arrange(tree, memory.tables, scratch, bucket, is_wide)
-    if is_down:
-        _clear_beliefs(tree, memory, scratch, clique, goal)
-        if not is_wide:
-            condition(values, table)
-        _distribute(memory, scratch, clique, len(tree.order), goal, is_wide)
-        _normalise(memory, table.marginal_start, node.size)
-        return
-    fill(values, table.start, table.cells, 0.0)
-    _collect(memory, scratch, clique, goal == Goal.MAXIMUM.value, is_wide)
-    if is_wide:
-        rescale_wide(memory, table)
-    else:
-        rescale(values, table)
-    table.exponent, table.is_current = exponent + table.shift, True
-    if node.parent != NONE:
-        memory.tables[node.parent].is_current = False
-
-
-@helper
-def _totals(tree: BucketTree, tables: Records, bucket: int) -> tuple[float, int]:
+def _totals(nodes: Records, tables: Records, bucket: int) -> tuple[float, int]:
     """The reach and the exponent of the product of the bucket's children."""
-    reach, exponent, child = 1.0, 0, tree.nodes[bucket].first_child
+    reach, exponent, child = 1.0, 0, nodes[bucket].first_child
     while child != NONE:
         reach *= tables[child].reach
         exponent += tables[child].exponent
-        child = tree.nodes[child].next_sibling
+        child = nodes[child].next_sibling
     return reach, exponent
 
 
 @helper
-def _multiply_children(memory: Memory, scratch: Scratch, clique: Clique) -> None:
-    fill(scratch.block, 0, clique.block_cells, 1.0)
-    for number in range(clique.children):
-        operand = scratch.operands[number]
-        multiply(scratch, clique.block_cells, operand, memory.values, memory.tables[operand.node].start)
-
-
-@helper
-def _collect(memory: Memory, scratch: Scratch, clique: Clique, maximise: bool, is_wide: bool) -> None:
-    message = scratch.operands[clique.children]
-    start = memory.tables[message.node].start
-    while True:
-        if is_wide:
-            multiply_wide(memory, scratch, clique)
-            send_wide(memory, scratch, clique, maximise)
-        else:
-            _multiply_children(memory, scratch, clique)
-            if maximise:
-                maximise_into(scratch, clique.block_cells, message, memory.values, start)
-            else:
-                add_to(scratch, clique.block_cells, message, memory.values, start)
-        if not advance(scratch, clique):
-            return
-
-
-@helper
-def _clear_beliefs(tree: BucketTree, memory: Memory, scratch: Scratch, clique: Clique, goal: int) -> None:
-    bucket = scratch.operands[clique.children].node
-    fill(memory.values, memory.tables[bucket].marginal_start, tree.nodes[bucket].size, 0.0)
-    for number in range(clique.children):
-        child = scratch.operands[number].node
-        if child < len(tree.order) or goal == Goal.FACTOR_BELIEFS.value:
-            fill(memory.values, memory.tables[child].belief_start, memory.tables[child].cells, 0.0)
-
-
-@helper
-def _distribute(
-    memory: Memory, scratch: Scratch, clique: Clique, buckets: int, goal: int, is_wide: bool
+def _aim(
+    tables: Records,
+    values: Floats,
+    operands: Records,
+    clique: Clique,
+    nodes: Records,
+    goal: Goal,
+    is_down: bool,
+    is_wide: bool,
 ) -> None:
-    tables, values, cells = memory.tables, memory.values, clique.block_cells
-    message, marginal = scratch.operands[clique.children], scratch.operands[clique.children + 1]
-    while True:
-        if is_wide:
-            multiply_wide(memory, scratch, clique)
-            condition_wide(memory, scratch, clique)
-        else:
-            _multiply_children(memory, scratch, clique)
-        multiply(scratch, cells, message, values, tables[message.node].belief_start)
-        add_to(scratch, cells, marginal, values, tables[message.node].marginal_start)
-        for number in range(clique.children):
-            child = scratch.operands[number]
-            if child.node < buckets or goal == Goal.FACTOR_BELIEFS.value:
-                add_to(scratch, cells, child, values, tables[child.node].belief_start)
-        if not advance(scratch, clique):
-            return
+    """Say what each operand is read from and summed into, and clear the latter."""
+    for number in range(clique.children):
+        operand = operands[number]
+        child = tables[operand.node]
+        is_wanted = is_down and (nodes[operand.node].variable != NONE or goal == FACTOR_BELIEFS)
+        operand.source = NONE if is_wide else child.start
+        operand.target, operand.target_cells = child.belief_start if is_wanted else NONE, child.cells
+    message, marginal = operands[clique.children], operands[clique.children + 1]
+    table = tables[message.node]
+    message.source = table.belief_start if is_down else NONE
+    message.target, message.target_cells = NONE if is_down else table.start, table.cells
+    marginal.target, marginal.target_cells = (
+        table.marginal_start if is_down else NONE,
+        nodes[message.node].size,
+    )
+    for number in range(clique.children + 2):
+        if operands[number].target != NONE:
+            start = operands[number].target
+            for cell in range(start, start + operands[number].target_cells):
+                values[at(cell)] = 0.0
+    if is_down and not is_wide:
+        condition(values, table)
 
 
 @helper
-def _normalise(memory: Memory, start: int, size: int) -> None:
+def _sweep(
+    memory: Memory, scratch: Scratch, clique: Clique, goal: Goal, is_down: bool, is_wide: bool
+) -> None:
+    """Block by block, multiply the sources and sum them into the targets."""
+    operands, indices, block, values = scratch.operands, scratch.indices, scratch.block, memory.values
+    cells, has_many_blocks, has_more = clique.block_cells, clique.block_axes < clique.axes, True
+    while has_more:
+        if is_wide:
+            wide_block(memory, scratch, clique, is_down, goal == MAXIMUM)
+            has_product = is_down
+        else:
+            has_product = not (has_many_blocks and is_zero(operands, indices, clique, values))
+            if has_product:
+                begin_product(operands, block, clique, values)
+        for number in range((clique.children + 1) * has_product):
+            if operands[at(number)].source != NONE and not operands[at(number)].is_taken:
+                multiply(operands[at(number)], indices, block, cells, values)
+        for number in range((clique.children + 2) * has_product):
+            if operands[at(number)].target != NONE and goal == MAXIMUM:
+                raise_target(operands[at(number)], indices, block, cells, values)
+            elif operands[at(number)].target != NONE:
+                add_to_target(operands[at(number)], indices, block, cells, values)
+        has_more = advance(scratch.axes, operands, scratch.strides, clique)
+
+
+@helper
+def _finish_message(memory: Memory, bucket: Record, exponent: int, is_wide: bool) -> None:
+    table = memory.tables[bucket.variable]
+    if is_wide:
+        rescale_wide(memory.values, memory.exponents, table)
+    else:
+        rescale(memory.values, table)
+    table.exponent, table.is_current = exponent + table.shift, True
+    if bucket.parent != NONE:
+        memory.tables[bucket.parent].is_current = False
+
+
+@helper
+def _normalise(values: Floats, start: int, size: int) -> None:
     """Undo rounding, so that a certain state has exactly 1."""
     total = 0.0
     for cell in range(start, start + size):
-        total += memory.values[cell]
+        total += values[cell]
     for cell in range(start, start + size):
-        memory.values[cell] /= total
+        values[cell] /= total

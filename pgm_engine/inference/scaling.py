@@ -8,14 +8,16 @@ and plain floats serve. Any other bucket is wide: there, each cell has an expone
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pgm_engine.graph.compiled import Floats, Record, helper
-from pgm_engine.inference.blocks import Clique, at
+from pgm_engine.graph.compiled import Floats, Record, at, helper
+from pgm_engine.inference.blocks import Clique
 from pgm_engine.inference.layout import Memory, Scratch
 
-_MAX_BITS = 900
-MAX_REACH = 2.0**_MAX_BITS
-_DRIFT = 2.0**16  # A table whose largest cell is this close to 1 is left as it is.
+MAX_REACH = 2.0**900
+_DRIFT_BITS = 16
+_DRIFT = 2.0**_DRIFT_BITS  # A table whose largest cell is this close to 1 is left as it is.
+_MAGNITUDE = 2**63 - 1  # The bits of a float but for its sign.
 _FAR = 2**40  # Beyond any exponent.
 
 
@@ -37,11 +39,10 @@ def rescale(values: Floats, table: Record) -> None:
 def _extremes(values: Floats, start: int, cells: int) -> tuple[float, float]:
     """The smallest cell above 0, and the largest."""
     # The bits of positive floats sort as the floats do, and loops that compare integers are vectorised.
-    magnitude = 2**63 - 1
-    below_smallest, largest = magnitude, 0
+    below_smallest, largest = _MAGNITUDE, 0
     for cell in range(start, start + cells):
-        bits = int(np.float64(values[at(cell)]).view(np.int64)) & magnitude
-        below_smallest, largest = min(below_smallest, (bits - 1) & magnitude), max(largest, bits)
+        bits = int(np.float64(values[at(cell)]).view(np.int64)) & _MAGNITUDE
+        below_smallest, largest = min(below_smallest, (bits - 1) & _MAGNITUDE), max(largest, bits)
     return np.int64(below_smallest + 1).view(np.float64), np.int64(largest).view(np.float64)
 
 
@@ -51,45 +52,39 @@ def _shifted(value: float, exponent: int) -> float:
 
 
 @helper
-def _place(scratch: Scratch, operand: Record, cell: int) -> int:
-    return int(operand.offset + scratch.indices[operand.index_start + cell])
+def wide_block(memory: Memory, scratch: Scratch, clique: Clique, is_down: bool, maximise: bool) -> None:
+    """Multiply the children of a wide bucket, cell by cell.
 
-
-@helper
-def multiply_wide(memory: Memory, scratch: Scratch, clique: Clique) -> None:
-    """Set the block, and its exponents, to the product of the bucket's children."""
+    On the way up, the product goes into the message. On the way down it is divided by the message, and left
+    in the block: that is a probability, which needs no exponent.
+    """
+    (tables, values, exponents), operands, indices = memory, scratch.operands, scratch.indices
+    message = operands[clique.children]
+    table = tables[message.node]
     for cell in range(clique.block_cells):
         product, exponent = 1.0, 0
         for number in range(clique.children):
-            table = memory.tables[scratch.operands[number].node]
-            place = table.start + _place(scratch, scratch.operands[number], cell)
-            fraction, bits = math.frexp(memory.values[place])
+            operand, child = operands[number], tables[operands[number].node]
+            place = child.start + operand.offset + indices[operand.index_start + cell]
+            fraction, bits = math.frexp(values[place])
             product *= fraction
-            exponent += bits + (memory.exponents[place] if table.has_exponents else 0)
+            exponent += bits + (exponents[place] if child.has_exponents else 0)
             if product < 1 / _DRIFT:
-                product, exponent = product * _DRIFT, exponent - 16
-        scratch.block[cell], scratch.block_exponents[cell] = product, exponent
-
-
-@helper
-def send_wide(memory: Memory, scratch: Scratch, clique: Clique, maximise: bool) -> None:
-    """Sum or maximise the block into the bucket's message."""
-    values, exponents, operand = memory.values, memory.exponents, scratch.operands[clique.children]
-    for cell in range(clique.block_cells):
-        if scratch.block[cell] > 0:
-            place = memory.tables[operand.node].start + _place(scratch, operand, cell)
-            new_exponent = scratch.block_exponents[cell]
-            old_exponent = exponents[place] if values[place] > 0 else new_exponent
-            exponents[place] = top = max(old_exponent, new_exponent)
-            old = _shifted(values[place], old_exponent - top)
-            new = _shifted(scratch.block[cell], new_exponent - top)
+                product, exponent = product * _DRIFT, exponent - _DRIFT_BITS
+        place = table.start + message.offset + indices[message.index_start + cell]
+        if is_down:
+            exponent -= table.shift + (exponents[place] if table.has_exponents else 0)
+            scratch.block[cell] = _shifted(product / values[place], exponent) if product else 0.0
+        elif product:
+            old_exponent = exponents[place] if values[place] else exponent
+            exponents[place] = top = max(old_exponent, exponent)
+            old, new = _shifted(values[place], old_exponent - top), _shifted(product, exponent - top)
             values[place] = max(old, new) if maximise else old + new
 
 
 @helper
-def rescale_wide(memory: Memory, table: Record) -> None:
+def rescale_wide(values: Floats, exponents: NDArray[np.int32], table: Record) -> None:
     """Take the largest exponent out of a wide bucket's message, and return to plain floats if they do."""
-    values, exponents = memory.values, memory.exponents
     lowest, highest = _FAR, -_FAR
     for cell in range(table.start, table.start + table.cells):
         if values[cell] > 0:
@@ -107,22 +102,9 @@ def rescale_wide(memory: Memory, table: Record) -> None:
 
 
 @helper
-def condition_wide(memory: Memory, scratch: Scratch, clique: Clique) -> None:
-    """Divide the block by the bucket's message. That leaves probabilities, which need no exponents."""
-    operand = scratch.operands[clique.children]
-    table = memory.tables[operand.node]
-    for cell in range(clique.block_cells):
-        if scratch.block[cell] > 0:
-            place = table.start + _place(scratch, operand, cell)
-            exponent = table.shift + (memory.exponents[place] if table.has_exponents else 0)
-            ratio = scratch.block[cell] / memory.values[place]
-            scratch.block[cell] = _shifted(ratio, scratch.block_exponents[cell] - exponent)
-
-
-@helper
 def condition(values: Floats, table: Record) -> None:
     """Divide the belief over a bucket's scope by its message, as it was before it was rescaled."""
-    scale = _shifted(1.0, table.shift)
+    scale, start, belief_start = _shifted(1.0, table.shift), table.start, table.belief_start
     for cell in range(table.cells):
-        message = values[at(table.start + cell)] * scale
-        values[at(table.belief_start + cell)] /= message if message > 0 else 1.0
+        message = values[at(start + cell)] * scale
+        values[at(belief_start + cell)] /= message if message > 0 else 1.0
