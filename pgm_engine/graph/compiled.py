@@ -1,7 +1,7 @@
 """Loops that numba compiles on first use, so that importing the package does not import numba.
 
-Compiled code allocates nothing: callers pass every array. That spares it reference counting, and halves the
-time that it takes to compile. Arrays of records give it named fields.
+Compiled code allocates nothing: callers pass every array. That spares it reference counting.
+Arrays of records give it named fields.
 """
 
 import threading
@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
+from inspect import unwrap
 from pathlib import Path
 from typing import Any, ParamSpec, TypeAlias, TypeVar, cast
 
@@ -62,20 +63,29 @@ def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Resul
         nonlocal compiled
         if compiled is None:
             with _setting_up:
-                compiled = compiled or _dispatcher(function)
+                compiled = _dispatcher(function)
         return compiled(*arguments)
 
     return cast(Callable[Parameters, Result], call)
 
 
-def _dispatcher(function: Callable[..., Result]) -> Callable[..., Result]:
+def awaits_caching(wrapped: Callable[..., Any]) -> bool:
+    """Whether there is a folder for this kernel's machine code, and the code is not in it yet."""
+    function = unwrap(wrapped)
+    with _setting_up:
+        folder = _dispatcher(function).stats.cache_path
+    return folder is not None and not any(Path(folder).glob(f"*.{function.__qualname__}-*"))
+
+
+@cache
+def _dispatcher(function: Callable[..., Any]) -> Any:
     from numba import njit
 
     helpers = _helpers_of(function)
     for used in helpers:
         _register(used)
     # numba's cache notices edits in the kernel's own file only, so its name carries those of the helpers.
-    sources = sorted({used.__code__.co_filename for used in helpers} | {__file__})
+    sources = sorted({used.__code__.co_filename for used in (function, *helpers)} | {__file__})
     function.__qualname__ += f"_{zlib.crc32(b''.join(Path(source).read_bytes() for source in sources)):08x}"
     dispatcher = cast(Any, njit)(nogil=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # No folder for the cache can be written.
@@ -84,7 +94,7 @@ def _dispatcher(function: Callable[..., Result]) -> Callable[..., Result]:
         cached = dispatcher._cache
         load = cached.load_overload
         cached.load_overload = lambda signature, context: load(signature, _Loader(context))
-    return cast(Callable[..., Result], dispatcher)
+    return dispatcher
 
 
 class _Loader:

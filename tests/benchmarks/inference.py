@@ -1,6 +1,6 @@
 """Time inference beside pyAgrum's fastest way on each network, and print the table of docs/performance.md.
 
-    uv run python tests/benchmarks/inference.py BNLEARN_FOLDER [NAME...] [--seed N] [--baseline FILE]
+    uv run python tests/benchmarks/inference.py BNLEARN_FOLDER [NAME...] [--seed N] [--ways FILE]
 
 Each side runs in a forked process (so not on Windows) with a cap on time and memory.
 """
@@ -86,17 +86,19 @@ def fastest_way(model, job, series, edits, ways):
     return best
 
 
-def measure(model, seed, baseline):
+def measure(model, seed, winners):
+    """Our time and pyAgrum's for each job. `winners` has its fastest way for each, and is filled if empty."""
     series = changing_findings(model, seed, changes=10 if len(model.names) < 100 else 4)
     edits = [with_one_cell_changed(model, seed)]
     edits.append(with_one_cell_changed(edits[0], seed + 1))
-    if not baseline:
-        ways = WAYS if isinstance(model, pgm.BayesianNetwork) else ["shafer-1", "shafer-2"]
-        baseline["cells"] = PyAgrum(model, ways[0]).cells()
-        if baseline["cells"] > 10**8:
-            ways = sorted(ways, key=lambda way: not way.startswith("targets"))
-        baseline.update({job: fastest_way(model, job, series, edits, ways) for job in JOBS})
-    return {job: time_job(Ours(model), job, series, edits) for job in JOBS}
+    ways = WAYS if isinstance(model, pgm.BayesianNetwork) else ["shafer-1", "shafer-2"]
+    times = {}
+    for job in JOBS:
+        theirs, winners[job] = fastest_way(
+            model, job, series, edits, [winners[job]] if job in winners else ways
+        )
+        times[job] = time_job(Ours(model), job, series, edits), theirs
+    return times
 
 
 def main():
@@ -104,23 +106,26 @@ def main():
     parser.add_argument("folder")
     parser.add_argument("names", nargs="*")
     parser.add_argument("--seed", type=int, default=1, help="of the findings and the generated networks")
-    parser.add_argument("--baseline", type=Path, help="keep pyAgrum's times here, and reuse them")
+    parser.add_argument(
+        "--ways", type=Path, help="note pyAgrum's fastest ways here, and later try only those"
+    )
     options = parser.parse_args()
-    kept = options.baseline
-    baselines = json.loads(kept.read_text()) if kept and kept.exists() else {}
+    kept = options.ways
+    winners = json.loads(kept.read_text()) if kept and kept.exists() else {}
     pgm.inference.warm_up()
     print("| network | plan and marginals | change a finding | change a cell | tree cells | pyAgrum's |")
     print("|---|---|---|---|---|---|")
     ratios = {job: [] for job in JOBS}
     for name in options.names or case_names(options.folder, options.seed):
-        model, theirs = load_case(options.folder, name), baselines.setdefault(name, {})
-        ours = measure(model, options.seed, theirs)
-        for job in JOBS:
-            ratios[job].append(theirs[job][0] / ours[job])
-        times = " | ".join(f"{ours[job] * 1000:.3g} ms, {ratios[job][-1]:.1f}×" for job in JOBS)
-        print(f"| {name} | {times} | {pgm.junction_tree(model).cells:,} | {theirs['cells']:,} |", flush=True)
+        model = load_case(options.folder, name)
+        times = measure(model, options.seed, winners.setdefault(name, {}))
+        for job, (ours, theirs) in times.items():
+            ratios[job].append(theirs / ours)
+        columns = " | ".join(f"{ours * 1000:.3g} ms, {theirs / ours:.1f}×" for ours, theirs in times.values())
+        cells = pgm.junction_tree(model).cells, PyAgrum(model, WAYS[0]).cells()
+        print(f"| {name} | {columns} | {cells[0]:,} | {cells[1]:,} |", flush=True)
         if kept:
-            kept.write_text(json.dumps(baselines))
+            kept.write_text(json.dumps(winners))
     for label, summary in (("lowest", min), ("geometric mean", geometric_mean)):
         figures = (summary(filter(math.isfinite, ratios[job])) for job in JOBS)
         print(f"| **{label}** |", " | ".join(f"**{figure:.1f}×**" for figure in figures), "| | |")

@@ -4,7 +4,7 @@ import numpy as np
 
 import pgm_engine as pgm
 
-WAYS = ["lazy-1", "targets-1", "shafer-1", "lazy-2", "shafer-2"]
+WAYS = ["targets-1", "lazy-1", "shafer-1", "lazy-2", "shafer-2"]
 """pyAgrum's algorithm and its threads. `targets` is LazyPropagation with one target at a time."""
 
 
@@ -21,9 +21,6 @@ class Ours:
 
     def edit(self, model):
         self.engine = self.engine.updated(model)
-
-    def cells(self):
-        return self.engine.junction_tree.cells
 
 
 class PyAgrum:
