@@ -7,6 +7,19 @@ import msgspec
 import pgm_engine as pgm
 
 
+def panel_request(callback, model_id, tab, digests):
+    """The body with which the page calls Dash's one callback."""
+    outputs = [each.partition(".") for each in callback["output"].strip(".").split("...")]
+    shown = {"turn": 1, "model": model_id, "author": "user", "tab": tab}
+    return {
+        "output": callback["output"],
+        "outputs": [{"id": name, "property": prop} for name, _, prop in outputs],
+        "inputs": [{"id": "shown", "property": "data", "value": shown}],
+        "state": [{"id": "digests", "property": "data", "value": digests}],
+        "changedPropIds": ["shown.data"],
+    }
+
+
 class Client:
     def __init__(self, app, path="/"):
         self.http = app.test_client()

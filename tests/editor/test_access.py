@@ -5,24 +5,15 @@ import io
 import pytest
 
 import pgm_engine as pgm
-from tests.editor.client import Client
+from tests.editor.client import Client, panel_request
 from tests.editor.conftest import OWNER
 from webapp.commands.nodes import DescribeModel
 from webapp.storage.database import Database
 
 
 def panels(client, model_id):
-    """Dash's one callback, called as the page calls it."""
     (callback,) = client.http.get("/_dash-dependencies").json
-    outputs = [each.partition(".") for each in callback["output"].strip(".").split("...")]
-    shown = {"turn": 1, "model": model_id, "author": "a", "tab": {"dialog": "models"}}
-    body = {
-        "output": callback["output"],
-        "outputs": [{"id": name, "property": prop} for name, _, prop in outputs],
-        "inputs": [{"id": "shown", "property": "data", "value": shown}],
-        "state": [{"id": "digests", "property": "data", "value": {}}],
-        "changedPropIds": ["shown.data"],
-    }
+    body = panel_request(callback, model_id, {"dialog": "models"}, {})
     return client.http.post("/_dash-update-component", json=body).text
 
 
