@@ -15,11 +15,10 @@ from pgm_engine.formats.outcomes import Imported, listed, named, quoted
 from pgm_engine.model import BayesianNetwork, Definition, Deterministic, Factor, Note, Point, Table, Variable
 from pgm_engine.model.network import MAX_VARIABLES
 from pgm_engine.model.tables import MAX_MODEL_CELLS, ROW_TOLERANCE, check_shape, normalised, uniform
-from pgm_engine.model.variable import first_repeat, new_key
+from pgm_engine.model.variable import first_repeat
 
 # How far from 1 rounding may leave a row's sum. Beyond it, the table is damaged or in another order.
 ROUNDING = 0.1 + ROW_TOLERANCE
-_PLAIN_TABLE = vars(Factor((), 1))
 _MAX_LABEL = 1_000_000
 _COLOR = re.compile("#[0-9a-fA-F]{6}")
 
@@ -190,15 +189,9 @@ class Builder:
 
 
 def _checked_table(scope: Sequence[str], balanced: Table) -> Factor:
-    """A factor that takes over `balanced`. The constructor would copy it and check it again, for a third of
-    the time that a file of small tables takes to load.
-    """
     if repeated := first_repeat(scope):
         raise PgmError(f'The table of "{scope[-1]}" lists "{repeated}" twice.')
-    balanced.flags.writeable = False
-    table = object.__new__(Factor)
-    vars(table).update(_PLAIN_TABLE, scope=tuple(scope), values=balanced, key=new_key(), is_conditional=True)
-    return table
+    return Factor.of_checked_rows(scope, balanced)
 
 
 def shaped(numbers: Table, shape: tuple[int, ...], child: str) -> Table:

@@ -58,6 +58,15 @@ class Factor:
         if definition is not None and not self._follows(definition):
             raise PgmError(f"{place} does not follow from its definition.")
 
+    @classmethod
+    def of_checked_rows(cls, scope: Sequence[str], rows: Table) -> "Factor":
+        """Take over a conditional table that a reader has checked. Checking again costs a third of a load."""
+        rows.flags.writeable = False
+        factor = object.__new__(cls)
+        fields = {"definition": None, "placeholder": False, "draft": None, "is_conditional": True}
+        vars(factor).update(fields, scope=tuple(scope), values=rows, key=new_key())
+        return factor
+
     def _follows(self, definition: Definition) -> bool:
         if not self.scope:
             return False

@@ -35,10 +35,10 @@ def visit(browser, server):
     """Opens the editor in a fresh browser, or in another tab `beside` an editor. None may log an error."""
     editors = []
 
-    def opened(url=None, beside=None, **options):
+    def opened(url=None, beside=None, settled=True, **options):
         options = {"viewport": {"width": 1280, "height": 720}, **options}
         context = beside.page.context if beside else browser.new_context(**options)
-        editors.append(Editor(context, url or server.url))
+        editors.append(Editor(context, url or server.url, settled=settled))
         return editors[-1]
 
     yield opened

@@ -43,7 +43,7 @@ def launch(playwright):
 
 
 class Editor:
-    def __init__(self, context, url, watch_paint=True):
+    def __init__(self, context, url, watch_paint=True, settled=True):
         self.page = context.new_page()
         self.mouse, self.keyboard = self.page.mouse, self.page.keyboard
         self.errors, self.requests = [], []
@@ -53,7 +53,8 @@ class Editor:
         if watch_paint:
             self.page.add_init_script(_WATCH_PAINT)
         self.page.goto(url)
-        self.settle()
+        if settled:
+            self.settle()
 
     def settle(self):
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")

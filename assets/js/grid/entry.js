@@ -65,11 +65,11 @@ export class Entry {
 
   commit(fillsRange = false) {
     const [text, { grid }] = [this.input.value.trim(), this];
-    this.#cancel();
-    if (text) grid.whenLoaded(() => grid.write(text, fillsRange ? grid.cursor.range : undefined));
+    this.cancel();
+    if (text) grid.inTurn(() => grid.write(text, fillsRange ? grid.cursor.range : undefined));
   }
 
-  #cancel() {
+  cancel() {
     this.input.value = "";
     this.input.classList.remove("editing");
     this.#movesCaret = false;
@@ -84,14 +84,14 @@ export class Entry {
     else if (plain === "Tab") isHandled = this.#commitThen(() => cursor.tab(step));
     else if (plain === "Enter") this.#commitThen(() => cursor.enter(step));
     else if (name === "Ctrl+Enter") this.commit(true);
-    else if (name === "Escape") this.#isEditing ? this.#cancel() : this.leave();
+    else if (name === "Escape") this.#isEditing ? this.cancel() : this.leave();
     else isHandled = !this.#isEditing && this.#actOnRange(name);
     if (isHandled) event.preventDefault();
   }
 
   #commitThen(act) {
     this.commit();
-    return this.grid.whenLoaded(act);
+    return this.grid.inTurn(act);
   }
 
   #actOnRange(name) {
@@ -107,7 +107,7 @@ export class Entry {
       "Ctrl+D": () => fill({ rows: 1 }),
       "Ctrl+R": () => fill({ columns: 1 }),
     }[name];
-    if (act) grid.whenLoaded(act);
+    if (act) grid.inTurn(act);
     return Boolean(act);
   }
 
@@ -115,8 +115,8 @@ export class Entry {
     const [text, { grid }] = [event.clipboardData.getData("text/plain"), this];
     if (this.#isEditing && !/[\t\n]/.test(text.trim())) return;
     event.preventDefault();
-    this.#cancel();
-    if (text.trim()) grid.whenLoaded(() => grid.write(text, grid.cursor.range));
+    this.cancel();
+    if (text.trim()) grid.inTurn(() => grid.write(text, grid.cursor.range));
   }
 
   #copy(event) {

@@ -1,22 +1,21 @@
-// Shows Python's sheet in AG Grid, and sends what is entered in it as commands.
+// The sheet that Python laid out for the selected table. What is entered in it goes out as commands.
 
 import { byId } from "../page/elements.js";
-import { columnDefinitions, SUM_COLUMN, VALUE_COLUMN } from "./columns.js";
 import { Cursor } from "./cursor.js";
+import { Display } from "./display.js";
 import { Entry } from "./entry.js";
 import { watchGridPointer } from "./pointer.js";
 
-const SIZES = { row: 28, headers: 55, scrollbar: 16, mostRows: 10 };
-
 export class Grid {
+  /** The last sheet stays while none is shown, because AG Grid may still ask for its cells. */
   sheet = null;
+  /** It differs when the rows or columns do. */
+  shape = null;
   cursor = new Cursor();
   slot = byId("panel-grid");
-  #api = null;
+  display = new Display(this);
   #source = "";
-  #shape = "";
   #typed = new Map();
-  #deferred = null;
 
   constructor(session, panels) {
     this.session = session;
@@ -40,19 +39,18 @@ export class Grid {
 
   /** Take the keys now, and act on them once the sheet of the present selection is in. */
   focus() {
-    this.#deferred ??= [];
+    this.session.pause();
     this.entry.focus();
-    this.whenLoaded(() => this.cursor.goTo(this.cursor.row, this.cursor.column));
+    this.inTurn(() => this.slot.scrollIntoView({ block: "nearest" }));
   }
 
-  whenLoaded(act) {
-    if (this.#deferred) this.#deferred.push(act);
-    else if (this.sheet) {
+  inTurn(act) {
+    return this.session.inTurn(() => {
+      if (!this.#source) return this.entry.leave();
       const outcome = act();
-      this.redraw(true);
+      this.display.redraw(true);
       return outcome;
-    }
-    return true;
+    });
   }
 
   write(text, range = { row: this.cursor.row, column: this.cursor.column }) {
@@ -76,58 +74,27 @@ export class Grid {
     return this.cursor.isRange ? { first: row, last: row + rows - 1 } : {};
   }
 
-  redraw(followCursor = false) {
-    if (!this.#api || this.#api.isDestroyed()) return;
-    if (followCursor) {
-      this.#api.ensureIndexVisible(this.cursor.head.row);
-      this.#api.ensureColumnVisible(VALUE_COLUMN + this.cursor.head.column);
-    }
-    this.#api.refreshCells({ force: true });
-  }
-
-  async #load(isCurrent) {
+  #load(isCurrent) {
     const source = byId("sheet")?.dataset.sheet ?? "";
-    if (source) this.#api = await window.dash_ag_grid.getApiAsync("grid");
-    if (source !== (byId("sheet")?.dataset.sheet ?? "")) return;
+    const [isNew, hadTyped] = [source !== this.#source, this.#typed.size > 0];
     if (isCurrent) this.#typed.clear();
-    if (source !== this.#source) this.#show(source);
-    if (this.sheet) this.redraw();
-    if (!isCurrent) return;
-    const deferred = this.#deferred ?? [];
-    this.#deferred = null;
-    for (const act of deferred) this.whenLoaded(act);
-    if (!this.sheet) this.entry.leave();
-    else if (deferred.length) this.slot.scrollIntoView({ block: "nearest" });
-  }
-
-  #show(source) {
-    const before = this.sheet;
     this.#source = source;
-    this.sheet = source ? JSON.parse(source) : null;
-    if (!this.sheet) return;
-    const { labels, heading, columns, cells, sums, edit, start, fixed_rows } = this.sheet;
-    const rows = cells.length / columns.length;
-    const shape = JSON.stringify([labels, heading, columns, sums === null]);
-    this.cursor.size = { rows, columns: columns.length };
-    this.cursor.skippedRows = fixed_rows;
-    if (shape !== this.#shape || before?.edit.table.key !== edit.table.key) {
-      this.#shape = shape;
-      this.#typed.clear();
-      this.cursor.goTo(...start);
-      const rowData = Array.from({ length: rows }, (_, row) => ({ row }));
-      this.#api.updateGridOptions({ columnDefs: columnDefinitions(this), rowData });
-    }
-    if (sums) this.#api.setColumnsVisible([SUM_COLUMN], Object.keys(sums).length > 0);
-    this.#fitHeight(rows);
+    if (source && isNew) this.#take(JSON.parse(source));
+    if (source && (isNew || hadTyped)) this.display.show();
+    if (!source && !this.session.isPaused) this.entry.leave();
+    if (isCurrent) this.session.resume();
   }
 
-  #fitHeight(rows) {
-    const needed = this.#api.getAllDisplayedColumns().reduce((total, column) => {
-      const { flex, minWidth } = column.getColDef();
-      return total + (flex ? minWidth : column.getActualWidth());
-    }, 0);
-    const scrollbar = needed > this.slot.firstChild.clientWidth - 2 ? SIZES.scrollbar : 0;
-    const height = SIZES.headers + Math.min(rows, SIZES.mostRows) * SIZES.row + scrollbar;
-    this.slot.style.setProperty("--grid-height", `${height}px`);
+  #take(sheet) {
+    const { labels, heading, columns, cells, sums, edit, start, fixed_rows } = sheet;
+    const shape = JSON.stringify([edit.table.key, labels, heading, columns, sums === null]);
+    this.sheet = sheet;
+    this.cursor.size = { rows: cells.length / columns.length, columns: columns.length };
+    this.cursor.skippedRows = fixed_rows;
+    if (shape === this.shape) return;
+    this.shape = shape;
+    this.#typed.clear();
+    this.cursor.goTo(...start);
+    if (!this.session.isPaused) this.entry.cancel(); // It was meant for a cell that is gone.
   }
 }

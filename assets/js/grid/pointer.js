@@ -20,14 +20,14 @@ export function watchGridPointer(grid) {
     if (cell.isLabel && !event.shiftKey) cursor.goTo(cell.row, 0);
     cursor.goTo(cell.row, cell.column, event.shiftKey || cell.isLabel);
     if (grid.sheet.is_choice && !cell.isLabel && !event.shiftKey) grid.write("1");
-    grid.redraw();
+    grid.display.redraw();
   });
   slot.addEventListener("mouseover", (event) => {
     const cell = cellOf(event);
     isSelecting &&= event.buttons === 1;
     if (!cell || !isSelecting) return;
     cursor.goTo(cell.row, cell.column, true);
-    grid.redraw();
+    grid.display.redraw();
   });
   document.addEventListener("mouseup", () => {
     isSelecting = false;

@@ -4,9 +4,11 @@ import { Outbox } from "./outbox.js";
 
 const IDLE_POLL_MS = 1500;
 const PENDING_POLL_MS = 30;
+const PAUSE = Symbol("pause");
 
 export class Session extends EventTarget {
   outbox = null;
+  #held = [];
   #timer = 0;
   #otherTabs = new BroadcastChannel("pgm-revisions");
 
@@ -17,12 +19,36 @@ export class Session extends EventTarget {
     };
     document.addEventListener("visibilitychange", () => this.outbox?.sync());
     window.addEventListener("beforeunload", (event) => {
-      if (this.outbox?.failure && this.outbox.waiting.length) event.preventDefault();
+      if (this.isPaused || (this.outbox?.failure && this.outbox.waiting.length)) event.preventDefault();
     });
   }
 
   send(command) {
-    return this.outbox?.send(command) ?? Promise.resolve(false);
+    const { outbox } = this;
+    return new Promise((settle) => this.inTurn(() => settle(outbox?.send(command) ?? false)));
+  }
+
+  /** Keys typed ahead of a table wait for it, and so must whatever the user does after them. */
+  pause() {
+    this.#held.push(PAUSE);
+  }
+
+  get isPaused() {
+    return this.#held.length > 0;
+  }
+
+  /** Act now and return the outcome, or during a pause act later and return true. */
+  inTurn(act) {
+    if (!this.isPaused) return act();
+    this.#held.push(act);
+    return true;
+  }
+
+  resume() {
+    for (const act of this.#held.splice(0).slice(1)) {
+      if (act === PAUSE) this.pause();
+      else this.inTurn(act);
+    }
   }
 
   async open(model) {
