@@ -59,7 +59,10 @@ export class Session extends EventTarget {
     outbox.addEventListener("reply", ({ detail }) => outbox === this.outbox && this.#received(detail));
     outbox.addEventListener("change", () => outbox === this.outbox && this.#changed());
     this.dispatchEvent(new Event("open"));
-    await Promise.all(Outbox.leftovers(model).map((leftover) => leftover.sync()));
+    for (const leftover of Outbox.leftovers(model)) {
+      leftover.sync();
+      await leftover.drained();
+    }
     await outbox.sync();
   }
 
