@@ -24,6 +24,7 @@ TABLE = record(
     reach=np.float64,  # How far multiplying by this table can move a number, as a ratio.
     has_exponents=np.bool_,  # Each cell has a further exponent of its own.
     is_current=np.bool_,
+    is_spare=np.bool_,  # No marginal is wanted from this bucket, or from any below it.
     state=np.int64,  # The observed state of the bucket's variable, or NONE.
     axis=np.int64,  # That variable's axis in the clique at hand.
 )

@@ -26,7 +26,7 @@ Mask = NDArray[np.bool_]
 
 # What planning and bookkeeping cost, in cells that could be propagated meanwhile.
 _PIECE_OVERHEAD = 60_000
-_VARIABLE_OVERHEAD = 2_000
+_VARIABLE_OVERHEAD = 3_000
 _GROUPS = 4
 
 
@@ -49,7 +49,12 @@ class Pieces:
     """Runs like one plan. Unless all their workspaces fit the budget together, it keeps none."""
 
     def __init__(self, pieces: Sequence[Piece], memory_budget: int) -> None:
-        self._pieces = pieces
+        # A marginal comes from the cheapest piece that has its variable, as that one writes last.
+        self._pieces = sorted(pieces, key=lambda piece: -piece.cost)
+        covered = np.zeros_like(pieces[0].variables)
+        for piece in reversed(self._pieces):
+            piece.plan.spare(covered[piece.variables])
+            covered |= piece.variables
         needs = [piece.plan.nbytes_needed for piece in pieces]
         self._keeps_workspaces = sum(needs) <= memory_budget
         self.nbytes_needed = sum(needs) if self._keeps_workspaces else max(needs)

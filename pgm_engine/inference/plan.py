@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pgm_engine.graph.buckets import BucketTree
 from pgm_engine.graph.compiled import Floats, Integers
@@ -66,6 +67,10 @@ class Plan:
             return workspace.read(log10_weight, goal)
         finally:
             self._idle[:] = [workspace]
+
+    def spare(self, variables: NDArray[np.bool_]) -> None:
+        """Before the first run: leave the marginals of these variables undefined, where that saves work."""
+        self._layout.tables["is_spare"][: len(variables)] = variables
 
     def release(self) -> None:
         self._idle.clear()

@@ -20,7 +20,7 @@ Route: TypeAlias = Plan | Pieces
 
 _REMEMBERED_ROUTES = 4
 _CELLS_PER_BYTE = 4  # Pieces take turns in memory, so the budget has to bound their time too.
-_SHARE = 0.6  # Of the whole tree's cost, that pieces may have under findings.
+_SHARE = 0.8  # Of the whole tree's cost, that pieces may have under findings.
 _PRUNING_PAYS = 4  # When the whole tree costs this many times its bookkeeping.
 
 

@@ -35,7 +35,8 @@ def propagate(workspace: Plain, states: Integers, goal: Goal, first: int, last: 
     for step in range(first, last):
         is_down = step >= buckets
         bucket = tree.order[2 * buckets - 1 - step if is_down else step]
-        if values[root.start] == 0 if is_down else tables[bucket].is_current:
+        is_needless = values[root.start] == 0 or (tables[bucket].is_spare and goal == MARGINALS)
+        if is_needless if is_down else tables[bucket].is_current:
             continue
         reach, exponent = _totals(tree.nodes, tables, bucket)
         is_wide = reach > MAX_REACH
@@ -95,7 +96,8 @@ def _aim(
     for number in range(clique.children):
         operand = operands[number]
         child = tables[operand.node]
-        is_wanted = is_down and (nodes[operand.node].variable != NONE or goal == FACTOR_BELIEFS)
+        is_on_the_way = nodes[operand.node].variable != NONE and not child.is_spare
+        is_wanted = is_down and (is_on_the_way or goal == FACTOR_BELIEFS)
         operand.source = NONE if is_wide else child.start
         operand.target, operand.target_cells = child.belief_start if is_wanted else NONE, child.cells
     message, marginal = operands[clique.children], operands[clique.children + 1]
@@ -151,6 +153,7 @@ def _finish_message(memory: Memory, bucket: Record, exponent: int, is_wide: bool
     table.exponent, table.is_current = exponent + table.shift, True
     if bucket.parent != NONE:
         memory.tables[bucket.parent].is_current = False
+        memory.tables[bucket.parent].is_spare &= table.is_spare
 
 
 @helper

@@ -106,9 +106,7 @@ def main():
     parser.add_argument("folder")
     parser.add_argument("names", nargs="*")
     parser.add_argument("--seed", type=int, default=1, help="of the findings and the generated networks")
-    parser.add_argument(
-        "--ways", type=Path, help="note pyAgrum's fastest ways here, and later try only those"
-    )
+    parser.add_argument("--ways", type=Path, help="keep pyAgrum's fastest ways here, and reuse them")
     options = parser.parse_args()
     kept = options.ways
     winners = json.loads(kept.read_text()) if kept and kept.exists() else {}

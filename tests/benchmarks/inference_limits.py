@@ -68,9 +68,8 @@ def editing(folder):
         print(f"munin, {label}: {timed(action)[1]:.3f} s")
     for large in (grid(20, 20), grid(40, 40), grid(100, 100), hidden_markov(5000), naive_bayes(9999)):
         posterior, seconds = timed(lambda m: pgm.Inference(m).posterior({m.names[1]: "1"}), large)
-        print(
-            f"{large.name}: {posterior} in {seconds:.2f} s, tree in {timed(pgm.junction_tree, large)[1]:.2f} s"
-        )
+        _, tree_seconds = timed(pgm.junction_tree, large)
+        print(f"{large.name}: {posterior} in {seconds:.2f} s, tree in {tree_seconds:.2f} s")
 
 
 def approximation(folder):
