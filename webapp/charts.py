@@ -40,6 +40,7 @@ def graph(
     axis = {"fixedrange": True, "automargin": True, "gridcolor": theme.track, "zeroline": False}
     layout = {
         "font": {"family": FONT_STACK, "size": 12, "color": theme.muted},
+        "height": height,
         "paper_bgcolor": theme.card,
         "plot_bgcolor": theme.card,
         "hoverlabel": {"bgcolor": theme.card, "bordercolor": theme.border, "font": {"color": theme.ink}},

@@ -42,7 +42,7 @@ function followServer({ session, canvas, panels, workspace }) {
   session.addEventListener("reply", ({ detail: reply }) => {
     showTab(reply);
     canvas.show(reply);
-    if (reply.revision !== revision) clearNotices(".error");
+    if (reply.revision !== revision) clearNotices(".notice:not(.brief)");
     revision = reply.revision;
     for (const notice of reply.notices) showNotice(notice);
     panels.refresh();

@@ -20,6 +20,7 @@ CIRCLE_DIAMETER = 56
 ROWS_PER_COLUMN = 25
 MAX_ROWS = 100
 
+_LARGEST_TITLE = 28
 _NEARLY_NONE, _NEARLY_ALL = 1001, 1002
 _PERCENTS = ("0%", *(f"{count / 10:.1f}%" for count in range(1, 1000)), "100%", "<0.1%", ">99.9%")
 _FRACTIONS = (*(count / 1000 for count in range(1001)), 0, 1)
@@ -105,7 +106,9 @@ def card_marks(
         marks.append(
             Box(x + 2, y + shape.header_height, shape.width - 4, body_height, RADIUS - 2, theme.card)
         )
-    marks.append(Text(x + PADDING, title_y, shape.title, TITLE_SIZE, ink, bold=True, step=TITLE_STEP))
+    widest = TITLE_SIZE * (shape.width - 1.5 * PADDING) / max(1, text_width(title, TITLE_SIZE, bold=True))
+    largest = min(_LARGEST_TITLE, int(widest)) if len(shape.title) == 1 else 0
+    marks.append(Text(x + PADDING, title_y, shape.title, TITLE_SIZE, ink, "left", True, TITLE_STEP, largest))
     return (*marks, *_state_marks(shape, theme))
 
 

@@ -28,7 +28,10 @@ class Box(Struct, frozen=True, tag="box"):
 
 
 class Text(Struct, frozen=True, tag="text"):
-    """Lines of text, `step` apart. The first has its baseline at y, and each is aligned on x."""
+    """Lines of text, `step` apart. The first has its baseline at y, and each is aligned on x.
+
+    On a screen zoomed far out, it may grow up to `largest_size` to stay legible.
+    """
 
     x: float
     y: float
@@ -38,6 +41,7 @@ class Text(Struct, frozen=True, tag="text"):
     align: Literal["left", "center", "right"] = "left"
     bold: bool = False
     step: float = 0
+    largest_size: float = 0
 
 
 class Bars(Struct, frozen=True, tag="bars"):

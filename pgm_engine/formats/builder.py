@@ -173,8 +173,10 @@ class Builder:
 
     def _changes(self, model: BayesianNetwork) -> list[str]:
         changes = []
-        if self._scaled:
-            worst = max(self._scaled, key=lambda name: abs(self._scaled[name] - 1))
+        worst = max(self._scaled, key=lambda name: abs(self._scaled[name] - 1), default="")
+        if worst and abs(self._scaled[worst] - 1) < 1e-6:
+            changes.append("Some rows were less than a millionth from summing to 1, and were scaled.")
+        elif worst:
             changes.append(
                 f"Rows of {named(list(self._scaled))} did not sum to 1 and were scaled. "
                 f'The furthest, in "{worst}", summed to {self._scaled[worst]:.10g}.'

@@ -33,4 +33,4 @@ def test_no_page_or_dialog_has_a_serious_fault(editor):
     for button in ("Share", "Export", "Keyboard shortcuts (?)"):
         faults += serious_faults(editor.push(button), button)
         editor.press("Escape")
-    assert faults == []
+    assert not faults, "\n".join(faults)

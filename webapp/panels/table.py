@@ -53,7 +53,13 @@ def grid(context: Context) -> Content | None:
     """The browser fills it from the sheet, so that an edit never rebuilds it."""
     if not _fits(context.table):
         return None
-    options = {"rowHeight": 28, "headerHeight": 26, "animateRows": False, "suppressCellFocus": True}
+    options = {
+        "rowHeight": 28,
+        "headerHeight": 26,
+        "animateRows": False,
+        "suppressColumnMoveAnimation": True,
+        "suppressCellFocus": True,
+    }
     return [AgGrid(id="grid", dashGridOptions=options, style={"height": "100%"})]
 
 

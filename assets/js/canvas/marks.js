@@ -3,6 +3,8 @@
 import { settings } from "../page/settings.js";
 
 const SMALLEST_TEXT_PX = 4.5;
+const LEGIBLE_TEXT_PX = 9;
+const BASELINE_BELOW_MIDDLE = 0.355;
 const SMALLEST_DETAIL_PX = 1;
 
 const DRAWERS = { box: drawBox, text: drawText, bars: drawBars, line: drawLine };
@@ -48,7 +50,10 @@ function drawBox(context, { x, y, width, height, radius, fill, stroke, stroke_wi
   if (stroke) strokePath(context, stroke, Math.max(stroke_width, 0.7 / zoom), dashed);
 }
 
-function drawText(context, { x, y, lines, size, color, align, bold, step }, zoom) {
+function drawText(context, mark, zoom) {
+  const { x, lines, color, align, bold, step } = mark;
+  const size = Math.max(mark.size, Math.min(mark.largest_size, Math.round(LEGIBLE_TEXT_PX / zoom)));
+  const y = mark.y + (size - mark.size) * BASELINE_BELOW_MIDDLE;
   if (size * zoom < SMALLEST_TEXT_PX) return;
   const font = `${bold ? "bold " : ""}${size}px ${settings().font}`;
   if (context.font !== font) context.font = font;

@@ -32,7 +32,7 @@ export class Painter {
   }
 
   showGesture(marks) {
-    if (marks.length || this.gestureMarks.length) this.repaint();
+    if (JSON.stringify(marks) !== JSON.stringify(this.gestureMarks)) this.repaint();
     this.gestureMarks = marks;
   }
 

@@ -9,7 +9,8 @@ export const VALUE_COLUMN = "value-";
 
 function shortNumber(value) {
   const isExtreme = value !== 0 && (value < 1e-4 || value >= 1e9);
-  return isExtreme ? value.toExponential(2) : String(Number(value.toPrecision(6)));
+  if (isExtreme) return value.toExponential(2);
+  return String(Number(value < 1 ? value.toFixed(6) : value.toPrecision(6)));
 }
 
 function widthFor(texts, least, most) {
@@ -28,11 +29,12 @@ export function columnDefinitions(grid) {
   const labelColumns = labels.map((label, index) => ({ ...common, ...labelColumn(label, index) }));
   const isPinned = labelColumns.reduce((total, { width }) => total + width, 0) <= MOST_PINNED_PX;
   const children = columns.map((title, index) => ({ ...common, ...valueColumn(grid, title, index) }));
+  const pinned = isPinned ? "left" : null;
   return [
-    ...labelColumns.map((column) => ({ ...column, pinned: isPinned ? "left" : null })),
-    { headerName: heading, headerClass: "heading", children },
-    ...(sums ? [{ ...common, ...sumColumn(grid) }] : []),
-  ];
+    { headerName: sums ? "Given" : "", children: labelColumns.map((column) => ({ ...column, pinned })) },
+    { headerName: heading, children },
+    { headerName: "Row", children: sums ? [{ ...common, ...sumColumn(grid) }] : [] },
+  ].filter((group) => group.children.length);
 }
 
 function labelColumn({ title, texts, run }, index) {
@@ -56,9 +58,13 @@ function valueColumn(grid, title, column) {
     headerTooltip: title,
     headerClass: "ag-right-aligned-header",
     flex: 1,
-    minWidth: widthFor([title], 68, 130),
+    minWidth: widthFor([title], 70, 130),
     cellClass: "value",
     valueGetter: ({ data }) => grid.typed(data.row, column) ?? text(grid.value(data.row, column)),
+    tooltipValueGetter: ({ data }) => {
+      const value = grid.value(data.row, column);
+      return Number(shortNumber(value)) === value ? "" : String(value);
+    },
     cellStyle: ({ data }) => ({ "--share": Math.min(1, grid.value(data.row, column) / grid.sheet.full) }),
     cellClassRules: {
       "in-range": ({ data }) => grid.cursor.isRange && grid.cursor.covers(data.row, column),
@@ -73,7 +79,7 @@ function sumColumn(grid) {
   const sum = ({ data }) => grid.sheet.sums?.[data.row];
   return {
     colId: SUM_COLUMN,
-    headerName: "Sum",
+    headerName: "sum",
     pinned: "right",
     width: 72,
     hide: true,

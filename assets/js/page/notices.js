@@ -1,4 +1,4 @@
-// Messages at the foot of the canvas. One with an offer, or a long one, stays until it is closed.
+// Messages at the foot of the canvas. One with an offer, or a long one, stays until it is closed or the model changes.
 
 import { element } from "./elements.js";
 
@@ -23,6 +23,7 @@ export function showNotice({ text, level = "info", offer = null }) {
     close.before(accept);
     accept.focus();
   } else if (text.length < 120) {
+    notice.classList.toggle("brief", level === "info");
     setTimeout(() => notice.remove(), (level === "error" ? 6000 : 2000) + 50 * text.length);
   }
 }
