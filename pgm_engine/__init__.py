@@ -6,10 +6,21 @@ from pgm_engine.drawing.render import render
 from pgm_engine.errors import CycleError, ImpossibleEvidence, PgmError
 from pgm_engine.formats import load, save
 from pgm_engine.graph.blanket import Blanket, markov_blanket
+from pgm_engine.graph.chordality import chordless_cycle
 from pgm_engine.graph.cliques import Cliques, maximal_cliques
+from pgm_engine.graph.construction import construct_junction_tree
+from pgm_engine.graph.decomposition import completeness, decomposition
+from pgm_engine.graph.independences import Independence, local_independences, smallest_separator
 from pgm_engine.graph.junction_tree import JunctionTree, junction_tree
 from pgm_engine.graph.moral import marriages, moral_edges, moral_graph
+from pgm_engine.graph.separation import Separation, separation
 from pgm_engine.inference import Explanation, FactorPosteriors, Inference, Likelihood, Posterior
+from pgm_engine.lessons.canonical import canonical_potentials
+from pgm_engine.lessons.conversions import to_bayesian_network, to_markov_network
+from pgm_engine.lessons.joint import bayes_rule, joint_table, parameter_count
+from pgm_engine.lessons.markov_properties import markov_properties, minimal_markov_graph, unexplained_zero
+from pgm_engine.lessons.messages import factor_graph_trace, junction_tree_trace
+from pgm_engine.lessons.splitting import split_factors
 from pgm_engine.model import (
     BayesianNetwork,
     Deterministic,
@@ -37,6 +48,7 @@ __all__ = [
     "Gate",
     "Held",
     "ImpossibleEvidence",
+    "Independence",
     "Inference",
     "JunctionTree",
     "Likelihood",
@@ -48,18 +60,38 @@ __all__ = [
     "Posterior",
     "RuledOut",
     "Scenario",
+    "Separation",
     "Variable",
+    "bayes_rule",
+    "canonical_potentials",
+    "chordless_cycle",
+    "completeness",
+    "construct_junction_tree",
+    "decomposition",
+    "factor_graph_trace",
+    "joint_table",
     "junction_tree",
+    "junction_tree_trace",
     "load",
+    "local_independences",
     "marginals_text",
     "markov_blanket",
+    "markov_properties",
     "marriages",
     "maximal_cliques",
+    "minimal_markov_graph",
     "moral_edges",
     "moral_graph",
     "mutual_information",
+    "parameter_count",
     "render",
     "resolved",
     "save",
+    "separation",
+    "smallest_separator",
+    "split_factors",
     "tables_text",
+    "to_bayesian_network",
+    "to_markov_network",
+    "unexplained_zero",
 ]

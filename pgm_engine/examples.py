@@ -82,6 +82,18 @@ def misconception() -> MarkovNetwork:
     )
 
 
+def moussouris() -> MarkovNetwork:
+    possible = ("0000", "1000", "1100", "1110", "0001", "0011", "0111", "1111")
+    weights = np.isin(np.arange(16), [int(row, 2) for row in possible]).reshape(2, 2, 2, 2)
+    return MarkovNetwork(
+        misconception().variables,
+        [Factor(list("ABCD"), weights)],
+        "Moussouris",
+        "Eight equally likely assignments with the independences of a four-cycle, which no factors on its "
+        "edges can give: see Learn, From independence to factors. After Moussouris (1974).",
+    )
+
+
 def small_grid() -> MarkovNetwork:
     model = grid(3, 3)
     return replace(
@@ -98,4 +110,5 @@ EXAMPLES: Mapping[str, Callable[[], Network]] = {
     "Sprinkler": sprinkler,
     "Burglary alarm": burglary,
     "Small grid": small_grid,
+    "Moussouris": moussouris,
 }

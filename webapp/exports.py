@@ -71,9 +71,10 @@ class Figure(Struct, frozen=True, tag=True):
         sight, tab = source.sight(), source.tab
         answer = sight.answer
         view = msgspec.structs.replace(tab.view, nodes=self.nodes or tab.view.nodes)
-        if answer.problem and view.nodes == "bars" and view.kind != "junction-tree":
+        sight = replace(sight, tab=msgspec.structs.replace(tab, view=view))
+        if answer.problem and sight.view.nodes == "bars" and sight.view.kind != "junction-tree":
             raise PgmError(f"There are no bars to export. {answer.problem}")
-        scene = replace(sight, tab=msgspec.structs.replace(tab, view=view)).scene()
+        scene = sight.scene()
         if self.tables:
             scene = with_tables(scene, answer.document.model)
         data = figure(scene, self.format, legend=self.legend, transparent=self.transparent, scale=self.scale)

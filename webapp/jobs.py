@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pgm_engine import PgmError
-from webapp.studies.study import Progress
+from webapp.studies.study import Interim, Progress
 
 MAX_JOBS = 8
 
@@ -17,7 +17,7 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Outcome:
-    """Once it `is_done`, it has a `result` or a `problem`."""
+    """Once it `is_done`, it has a `result` or a `problem`. Before that, a result is an interim one."""
 
     is_done: bool = False
     result: Any = None
@@ -47,7 +47,10 @@ class Job:
     def _report(self, progress: object) -> None:
         if self.is_cancelled:
             raise _Cancelled
-        self._outcome = Outcome(progress=progress)
+        if isinstance(progress, Interim):
+            self._outcome = Outcome(result=progress.result)
+        else:
+            self._outcome = Outcome(result=self._outcome.result, progress=progress)
 
     def _run(self, work: Callable[[Progress], object]) -> None:
         try:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from pgm_engine.drawing.compose import compose
 from pgm_engine.drawing.highlight import (
     Accent,
@@ -12,6 +14,7 @@ from pgm_engine.drawing.highlight import (
     group_highlight,
 )
 from pgm_engine.drawing.scene import Scene
+from pgm_engine.drawing.view import View
 from webapp.jobs import NOT_YET, Outcome
 from webapp.solver import Answer
 from webapp.studies import Study
@@ -31,6 +34,10 @@ class Sight:
     def is_complete(self) -> bool:
         return self.answer.is_complete and (self.study is None or self.outcome.is_done)
 
+    @property
+    def view(self) -> View:
+        return msgspec.structs.replace(self.tab.view, **(self.study.imposed if self.study else {}))
+
     def same_picture(self, other: "Sight") -> bool:
         mine, theirs = self.answer, other.answer
         return (
@@ -41,7 +48,7 @@ class Sight:
         )
 
     def scene(self) -> Scene:
-        answer, tab = self.answer, self.tab
+        answer, tab = self.answer, msgspec.structs.replace(self.tab, view=self.view)
         cycle = selected(answer.document, tab.refused_cycle).names
         picture: Highlight | Scene | None = None
         if len(cycle) > 1:

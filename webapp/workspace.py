@@ -14,6 +14,8 @@ from webapp.commands.state import Notice
 from webapp.document import Document, document_of
 from webapp.storage import shares
 from webapp.storage.library import Library
+from webapp.studies import study_of
+from webapp.tab import Tab
 
 
 class Outcome(Struct, frozen=True):
@@ -67,6 +69,19 @@ class OpenExample(Struct, frozen=True, tag=True):
         if self.name not in EXAMPLES:
             raise PgmError(f'There is no example "{self.name}".')
         return _created(library, EXAMPLES[self.name]())
+
+
+class OpenResult(Struct, frozen=True, tag=True):
+    """Open as a new model what the study of the tab's page makes of `model`."""
+
+    model: str
+    tab: Tab
+
+    def run(self, library: Library) -> Outcome:
+        if (study := study_of(self.tab)) is None:
+            raise PgmError("This page has no model to open.")
+        created = _created(library, study.offspring(library.read(self.model)[0]))
+        return Outcome(created.open, (Notice("This is a new model. The other is under My models."),))
 
 
 class Generate(Struct, frozen=True, tag=True):
@@ -123,7 +138,7 @@ class Manage(Struct, frozen=True, tag=True):
         return Outcome()
 
 
-Action = Enter | NewModel | OpenExample | Generate | Manage
+Action = Enter | NewModel | OpenExample | OpenResult | Generate | Manage
 
 
 def open_files(library: Library, files: Mapping[str, bytes], current: str = "") -> Outcome:

@@ -15,6 +15,11 @@ _ANCHORS = {"left": "base west", "center": "base", "right": "base east"}
 
 
 def tikz_text(picture: Picture) -> str:
+    advice = _USE_LUALATEX if len(picture.shapes) > _PDFLATEX_SHAPES else ""
+    return advice + tex_document("{standalone}", r"\usepackage{tikz}", tikz_picture(picture))
+
+
+def tikz_picture(picture: Picture) -> str:
     pen = _Pen(min(_POINTS_PER_PIXEL, _MAX_POINTS / max(picture.width, picture.height)))
     commands = [pen.command(shape) for shape in picture.shapes]
     lines = [
@@ -26,8 +31,7 @@ def tikz_text(picture: Picture) -> str:
         *commands,
         r"\end{tikzpicture}",
     ]
-    advice = _USE_LUALATEX if len(commands) > _PDFLATEX_SHAPES else ""
-    return advice + tex_document("{standalone}", r"\usepackage{tikz}", "\n".join(lines))
+    return "\n".join(lines)
 
 
 class _Pen:

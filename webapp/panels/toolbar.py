@@ -30,9 +30,9 @@ def history(context: Context) -> Content:
 
 
 def view(context: Context) -> Content:
-    shown = context.tab.view
+    shown, imposed = context.sight.view, context.sight.study.imposed if context.sight.study else {}
     views = {kind: name for kind, name in _VIEWS.items() if context.is_directed or kind != "moral"}
-    is_graph = shown.kind not in ("junction-tree", "factor-graph")
+    is_graph = shown.kind not in ("junction-tree", "factor-graph") and "cliques" not in imposed
     edges = [
         ("Moral edges", "moral_edges", shown.moral_edges, shown.shows_moral_edges),
         ("Fill-in edges", "fill_edges", shown.fill_edges, shown.shows_fill_edges),
@@ -64,6 +64,7 @@ def view(context: Context) -> Content:
             "Compact nodes",
             shown.nodes == "circles",
             SetView("nodes", "bars" if shown.nodes == "circles" else "circles"),
+            disabled="nodes" in imposed,
         ),
         toggle(
             "Dark theme",
@@ -72,6 +73,6 @@ def view(context: Context) -> Content:
         ),
     ]
     return [
-        choice("View", views, shown.kind, SetView("kind", ""), "bare"),
+        None if "kind" in imposed else choice("View", views, shown.kind, SetView("kind", ""), "bare"),
         menu("Overlays", "layers", overlays),
     ]

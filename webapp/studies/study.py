@@ -1,11 +1,12 @@
 """A study is a question about the model that has a page of the side panel: a lesson or an analysis."""
 
-from collections.abc import Callable
-from typing import Generic, Self, TypeVar
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Generic, Self, TypeVar
 
 from msgspec import Struct
 
-from pgm_engine import PgmError
+from pgm_engine import Network, PgmError
 from pgm_engine.drawing.highlight import Highlight
 from pgm_engine.drawing.scene import Scene
 from webapp.document import Document
@@ -18,8 +19,18 @@ Progress = Callable[[object], None]
 """Tells the page how far the work is, usually as a fraction. It raises once nobody waits for the result."""
 
 
+@dataclass(frozen=True)
+class Interim:
+    """Reported as progress, its `result` is shown while the rest is still being computed."""
+
+    result: object
+
+
 class Study(Struct, Generic[Result], frozen=True):
     """Its fields are the user's choices. They name variables by key, which may be deleted since."""
+
+    imposed: ClassVar[Mapping[str, object]] = {}
+    """Settings of the view that hold while its page is open. The toolbar does not offer them then."""
 
     def subject(self, answer: Answer, tab: Tab) -> object:
         """What the result depends on. It is computed again when this no longer compares equal."""
@@ -40,3 +51,7 @@ class Study(Struct, Generic[Result], frozen=True):
     def file(self, answer: Answer, tab: Tab, result: Result, ending: str) -> bytes:
         """The result as a download. `ending` is that of its name, such as " ranking.csv"."""
         raise PgmError("This page has nothing to download.")
+
+    def offspring(self, document: Document) -> Network:
+        """The result as a model of its own."""
+        raise PgmError("This page has no model to open.")

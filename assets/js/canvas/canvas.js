@@ -52,11 +52,15 @@ export class Canvas {
   }
 
   #apply(change) {
+    const before = [...this.scene.nodes.keys()];
     if (change.is_fresh) {
       this.scene = new Scene();
       this.cy.elements().remove();
     }
     this.scene.apply(change);
+    // A picture that shares no node with the last one lies somewhere else.
+    const isAnother = before.length && this.scene.nodes.size && !before.some((key) => this.scene.nodes.has(key));
+    if (isAnother) this.#wantsFit = true;
     const [nodes, links] = [Object.keys(change.keyed.nodes), Object.keys(change.keyed.links)];
     const gone = [...nodes, ...links].filter((key) =>
       !this.scene.nodes.has(key) && !this.scene.links.has(key)

@@ -1,0 +1,1 @@
+"""How the answers come about: each lesson returns its workings, and can draw and tell them."""
