@@ -45,7 +45,7 @@ def graph(
         "plot_bgcolor": theme.card,
         "hoverlabel": {"bgcolor": theme.card, "bordercolor": theme.border, "font": {"color": theme.ink}},
         "legend": {"orientation": "h", "x": 0, "xref": "container", "y": 1, "yref": "container"}
-        | {"itemclick": False, "itemdoubleclick": False},
+        | {"yanchor": "top", "itemclick": False, "itemdoubleclick": False},
         **layout,
         **{key: axis | layout[key] for key in ("xaxis", "yaxis")},
     }
