@@ -1,5 +1,8 @@
 """Discrete Bayesian and Markov networks: their structure, their marginals, their files and their pictures."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from pgm_engine.analysis.information import mutual_information
 from pgm_engine.analysis.resolving import resolved
 from pgm_engine.drawing.render import render
@@ -35,16 +38,33 @@ from pgm_engine.model import (
 from pgm_engine.model.findings import Do, Held, RuledOut, Scenario
 from pgm_engine.tabular import marginals_text, tables_text
 
+if TYPE_CHECKING:
+    from pgm_engine.learning import (
+        Dataset,
+        Fit,
+        Matching,
+        Score,
+        fit,
+        match_data,
+        model_from_data,
+        read_data,
+        row_posteriors,
+        sample,
+        score,
+    )
+
 __all__ = [
     "BayesianNetwork",
     "Blanket",
     "Cliques",
     "CycleError",
+    "Dataset",
     "Deterministic",
     "Do",
     "Explanation",
     "Factor",
     "FactorPosteriors",
+    "Fit",
     "Gate",
     "Held",
     "ImpossibleEvidence",
@@ -53,6 +73,7 @@ __all__ = [
     "JunctionTree",
     "Likelihood",
     "MarkovNetwork",
+    "Matching",
     "Network",
     "NoisyMax",
     "Note",
@@ -60,6 +81,7 @@ __all__ = [
     "Posterior",
     "RuledOut",
     "Scenario",
+    "Score",
     "Separation",
     "Variable",
     "bayes_rule",
@@ -69,6 +91,7 @@ __all__ = [
     "construct_junction_tree",
     "decomposition",
     "factor_graph_trace",
+    "fit",
     "joint_table",
     "junction_tree",
     "junction_tree_trace",
@@ -78,15 +101,21 @@ __all__ = [
     "markov_blanket",
     "markov_properties",
     "marriages",
+    "match_data",
     "maximal_cliques",
     "minimal_markov_graph",
+    "model_from_data",
     "moral_edges",
     "moral_graph",
     "mutual_information",
     "parameter_count",
+    "read_data",
     "render",
     "resolved",
+    "row_posteriors",
+    "sample",
     "save",
+    "score",
     "separation",
     "smallest_separator",
     "split_factors",
@@ -95,3 +124,14 @@ __all__ = [
     "to_markov_network",
     "unexplained_zero",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Learning loads on first use, which keeps a short command short."""
+    if name in __all__:
+        return getattr(import_module("pgm_engine.learning"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -10,6 +9,7 @@ from typing import Literal
 from pgm_engine.drawing.sheets import Row, factor_sheet, short_number
 from pgm_engine.drawing.tex import tex_document, tex_text
 from pgm_engine.errors import PgmError
+from pgm_engine.formats.spreadsheets import inert
 from pgm_engine.inference import Posterior
 from pgm_engine.model import Factor, Network
 from pgm_engine.model.variable import MAX_STATES
@@ -18,7 +18,6 @@ TableFormat = Literal["csv", "latex"]
 TABLE_FORMATS: dict[str, TableFormat] = {".csv": "csv", ".tex": "latex"}
 
 _LATEX_COLUMNS, _LATEX_DIGITS = 8, 6
-_FORMULA = re.compile(r"(?![-+][0-9]+(\.[0-9]+)?$)\s*[-+=@＝＋－＠]")
 
 
 @dataclass(frozen=True)
@@ -70,17 +69,9 @@ def _csv(blocks: Sequence[_Block]) -> str:
     for number, block in enumerate(blocks):
         if len(blocks) > 1:
             writer.writerows([[], [block.title]] if number else [[block.title]])
-        writer.writerow(map(_inert, block.header))
-        writer.writerows([*map(_inert, labels), *values] for labels, values in block.rows)
+        writer.writerow(map(inert, block.header))
+        writer.writerows([*map(inert, labels), *values] for labels, values in block.rows)
     return text.getvalue()
-
-
-def _inert(text: str) -> str:
-    """
-    >>> _inert("=1+1"), _inert("-1")
-    ("'=1+1", '-1')
-    """
-    return f"'{text}" if _FORMULA.match(text) else text
 
 
 def _latex(blocks: Sequence[_Block]) -> str:

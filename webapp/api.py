@@ -10,6 +10,7 @@ from msgspec import Struct
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from pgm_engine import PgmError, formats
+from pgm_engine.learning.dataset import MAX_DATA_BYTES
 from webapp.access import current_library
 from webapp.desk import Desk
 from webapp.dispatch import Request, dispatch
@@ -17,9 +18,11 @@ from webapp.exports import Download, Source
 from webapp.storage.database import StorageError
 from webapp.storage.library import NoSuchModel, OutOfDate
 from webapp.tab import Tab
-from webapp.workspace import Action, open_files
+from webapp.uploads import open_dropped
+from webapp.workspace import Action
 
 MAX_REQUEST_BYTES = formats.MAX_FILE_BYTES + 1_000_000
+MAX_UPLOAD_BYTES = MAX_DATA_BYTES + 1_000_000
 
 _Body = TypeVar("_Body")
 _STATUS: dict[type[Exception], int] = {
@@ -63,8 +66,9 @@ def routes(desk: Desk) -> Blueprint:
 
     @api.post("/open")
     def open_uploads() -> Response:
+        request.max_content_length = MAX_UPLOAD_BYTES
         files = {file.filename or "model": file.read() for file in request.files.getlist("file")}
-        return _json(open_files(current_library(), files, request.form.get("model", "")))
+        return _json(open_dropped(desk, current_library(), files, request.form.get("model", "")))
 
     @api.post("/download")
     def download() -> Response:
@@ -91,4 +95,6 @@ def _refusal(error: Exception) -> Response:
 
 
 def _too_large(_: Exception) -> Response:
-    return _json({"error": f"That is more than {formats.MAX_FILE_BYTES:,} bytes, which is the limit."}, 413)
+    return _json(
+        {"error": f"That is more than {request.max_content_length:,} bytes, which is the limit."}, 413
+    )

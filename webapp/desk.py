@@ -8,6 +8,7 @@ from functools import partial
 
 from webapp.history import History, started
 from webapp.jobs import Jobs
+from webapp.model_data import Upload
 from webapp.screens import Screens
 from webapp.sight import Sight
 from webapp.solver import Solver
@@ -31,6 +32,7 @@ class OpenModel:
     solver: Solver = field(default_factory=Solver)
     screens: Screens = field(default_factory=Screens)
     jobs: Jobs = field(default_factory=Jobs)
+    upload: Upload | None = None
     nbytes: int = 0
 
     def sight(self, author: str, tab: Tab, patience: float = 0, is_enough_with_bars: bool = False) -> Sight:

@@ -1,6 +1,7 @@
 """The only place where a model changes: numbered commands go in, and what to repaint comes out."""
 
 import logging
+from functools import partial
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -87,7 +88,11 @@ def _applied(model: OpenModel, library: Library, request: Request) -> tuple[Stat
     receipt = library.receipt(model.id, request.author) if request.commands else None
     fresh = [numbered for numbered in request.commands if not receipt or numbered.number > receipt.number]
     tab = receipt.tab if receipt and len(fresh) < len(request.commands) else request.tab
-    state, refused = State(model.history, tab, request.author, library.clipboard), []
+    read_result = partial(model.jobs.result, request.author)
+    state, refused = (
+        State(model.history, tab, request.author, library.clipboard, read_result, model.upload),
+        [],
+    )
     for numbered in fresh:
         told = len(state.notices)
         state = _performed(state, numbered.command)
@@ -142,6 +147,8 @@ def _title(document: Document, key: str) -> str:
     others = {
         "about": "the model's name or description",
         "findings": "the evidence",
+        "data": "the data",
+        "data choices": "the columns or the locks",
         "scenarios": "a scenario",
     }
     return others.get(key, "a note")

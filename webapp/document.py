@@ -1,4 +1,4 @@
-"""What is stored and undone: a model and the evidence entered on it."""
+"""What is stored and undone: a model, the evidence entered on it, and its data."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from functools import cached_property
 
 from pgm_engine import Factor, Network, Note, PgmError, Variable
 from pgm_engine.model.findings import Evidence, Finding, carried
+from webapp.model_data import ModelData
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Document:
 
     model: Network
     findings: Mapping[str, Finding] = field(default_factory=dict)
+    data: ModelData = field(default_factory=ModelData)
 
     @cached_property
     def parts(self) -> Mapping[str, Variable | Factor | Note]:
@@ -43,7 +45,9 @@ class Document:
             for key, finding in self.findings.items()
             if key in states
         }
-        return Document(model, {key: finding for key, finding in kept.items() if finding is not None})
+        return Document(
+            model, {key: finding for key, finding in kept.items() if finding is not None}, self.data
+        )
 
 
 def document_of(model: Network, evidence: Evidence) -> Document:

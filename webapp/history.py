@@ -56,4 +56,6 @@ def started(document: Document) -> History:
 def _added_bytes(document: Document, before: Document | None) -> int:
     known = before.parts if before else {}
     tables = sum(f.values.nbytes for f in document.model.factors if known.get(f.key) is not f)
-    return tables + _BYTES_PER_PART * len(document.parts)
+    file = document.data.file
+    data = file.nbytes if file and not (before and before.data.file is file) else 0
+    return tables + data + _BYTES_PER_PART * len(document.parts)

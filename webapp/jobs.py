@@ -82,6 +82,12 @@ class Jobs:
                 self._by_author.popitem(last=False)[1].is_cancelled = True
             return self._by_author[author]
 
+    def result(self, author: str) -> object:
+        """That of the tab's job, if it is done."""
+        job = self._by_author.get(author)
+        outcome = job.outcome(0) if job else NOT_YET
+        return outcome.result if outcome.is_done else None
+
     def cancel(self, author: str) -> None:
         with self._lock:
             if job := self._by_author.pop(author, None):

@@ -11,7 +11,7 @@ from pgm_engine.drawing import scene
 from pgm_engine.drawing.text import FONT_STACK
 from pgm_engine.drawing.theme import THEMES
 from pgm_engine.examples import EXAMPLES
-from pgm_engine.formats import MAX_FILE_BYTES
+from pgm_engine.learning.dataset import MAX_DATA_BYTES
 from webapp.commands.arranging import AutoLayout
 from webapp.commands.viewing import Find, ShowDialog
 from webapp.exports import ModelFile
@@ -63,7 +63,7 @@ def layout() -> Component:
         "dimmed": scene.DIMMED_OPACITY,
         "arrow": {"length": scene.ARROW_LENGTH, "width": scene.ARROW_WIDTH},
         "dash": scene.DASH,
-        "maxFileBytes": MAX_FILE_BYTES,
+        "maxFileBytes": MAX_DATA_BYTES,
     }
     return html.Div(
         [

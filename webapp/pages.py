@@ -14,6 +14,10 @@ class Page:
 PAGES = (
     Page("inspect", "Inspect"),
     Page("structure", "Structure"),
+    Page("columns", "Data", "Columns", "Open a file of cases, and see how it is read."),
+    Page("fit", "Data", "Fit the tables", "Fill the tables from the cases, after a preview."),
+    Page("rows", "Data", "Rows as evidence", "Step through the cases, or predict a node for all of them."),
+    Page("sample", "Data", "Sample", "Draw cases from the model."),
 )
 
 TABS = tuple(dict.fromkeys(page.tab for page in PAGES))

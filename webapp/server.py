@@ -14,7 +14,7 @@ from waitress.server import create_server
 from pgm_engine import PgmError, formats
 from pgm_engine.drawing.layout import arranged
 from webapp.access import is_loopback, library_of, owner_key
-from webapp.api import MAX_REQUEST_BYTES
+from webapp.api import MAX_UPLOAD_BYTES
 from webapp.app import create_app
 from webapp.document import Document
 from webapp.solver import compile_engine
@@ -40,7 +40,7 @@ def serve(file: Path | None, host: str, port: int | None, data_dir: Path | None,
         sockets=[listener],
         threads=_THREADS,
         connection_limit=500,
-        max_request_body_size=MAX_REQUEST_BYTES,
+        max_request_body_size=MAX_UPLOAD_BYTES,
     )
     url = f"{_address(host, listener)}{path}?key={owner}"
     print(f"pgm-editor is running. Open this address, and keep it to yourself:\n{url}", flush=True)

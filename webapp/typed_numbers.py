@@ -56,3 +56,14 @@ def block(text: str) -> list[list[str]]:
     if any(line.count(".") > 1 and "," in line for line in lines):
         return [line.split(",") for line in lines]
     return [_GAP.split(line.strip()) for line in lines]
+
+
+def whole_number(text: str, what: str) -> int:
+    """
+    >>> whole_number(" 10,000", "A size"), whole_number("1e6", "A size")
+    (10000, 1000000)
+    """
+    digits = re.sub(r"[,.'\s](?=\d{3}\b)", "", text.strip())
+    if not re.fullmatch(r"\d{1,15}|\d{1,3}[eE]\d", digits):
+        raise PgmError(f'{what} is a whole number, not "{text[:20]}".')
+    return int(float(digits))

@@ -11,7 +11,9 @@ from pgm_engine.drawing.layout import arranged
 from pgm_engine.examples import EXAMPLES, asia
 from webapp.commands.evidence import LoadEvidence
 from webapp.commands.state import Notice
+from webapp.commands.viewing import ShowPage
 from webapp.document import Document, document_of
+from webapp.model_data import ModelData, start_notice, started_from
 from webapp.storage import shares
 from webapp.storage.library import Library
 from webapp.studies import study_of
@@ -138,7 +140,19 @@ class Manage(Struct, frozen=True, tag=True):
         return Outcome()
 
 
-Action = Enter | NewModel | OpenExample | OpenResult | Generate | Manage
+class StartFromData(Struct, frozen=True, tag=True):
+    """A new model with the data of `model`, and a variable for each column."""
+
+    model: str
+
+    def run(self, library: Library) -> Outcome:
+        data = ModelData(library.read(self.model)[0].data.file)
+        start = started_from(data.dataset, directed=True)
+        created = library.create(Document(start.model, data=data.pinned(start.model)))
+        return Outcome(created, (Notice(start_notice(start)),), ShowPage("columns"))
+
+
+Action = Enter | StartFromData | NewModel | OpenExample | OpenResult | Generate | Manage
 
 
 def open_files(library: Library, files: Mapping[str, bytes], current: str = "") -> Outcome:

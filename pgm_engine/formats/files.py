@@ -26,30 +26,38 @@ def load(path: str | os.PathLike[str]) -> Network:
 def save(model: Network, path: str | os.PathLike[str]) -> tuple[str, ...]:
     """Write the format that the extension names, gzipped after `.gz`. Returns what it could not keep."""
     target = Path(path)
-    with _naming(target.name):
-        format = format_of(target.name)
-        if format is None:
-            extensions = ", ".join(format.extensions[0] for format in FORMATS if format.writable)
-            raise PgmError(f"The name must end in the extension of a format: {extensions}.")
-        exported = write(model, format.name)
+    format_name = format_to_write(target.name)
+    with naming(target.name):
+        exported = write(model, format_name)
     data = exported.text.encode()
     replace_file(target, gzip.compress(data, 6, mtime=0) if target.suffix.lower() == ".gz" else data)
     return exported.notices
 
 
+def format_to_write(filename: str) -> str:
+    if (format := format_of(filename)) is None:
+        extensions = ", ".join(format.extensions[0] for format in FORMATS if format.writable)
+        raise PgmError(f"{filename}: The name must end in the extension of a format: {extensions}.")
+    return format.name
+
+
 def read_file(path: str | os.PathLike[str]) -> Imported:
+    return read(file_bytes(path, MAX_FILE_BYTES), Path(path).name)
+
+
+def file_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
+    """At most one byte more than the limit, which is enough to refuse the file."""
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            return file.read(limit + 1)
     except (OSError, ValueError) as error:
         raise PgmError(f"Cannot open {path}: {_reason(error)}.") from error
-    return read(data, Path(path).name)
 
 
 def read(data: bytes, filename: str) -> Imported:
     from pgm_engine.formats.text import text_of
 
-    with _naming(filename):
+    with naming(filename):
         text = text_of(data)
         format = format_to_read(filename, text)
         imported: Imported = format.module.read(text)
@@ -65,7 +73,7 @@ def read_evidence(data: bytes, filename: str, model: Network) -> dict[str, str]:
     from pgm_engine.formats import uai
     from pgm_engine.formats.text import text_of
 
-    with _naming(filename):
+    with naming(filename):
         return uai.read_evidence(text_of(data), model)
 
 
@@ -118,7 +126,7 @@ def _reason(error: Exception) -> str:
 
 
 @contextmanager
-def _naming(filename: str) -> Iterator[None]:
+def naming(filename: str) -> Iterator[None]:
     try:
         yield
     except LineError as error:

@@ -11,27 +11,26 @@ from pgm_engine.formats.limits import MAX_FILE_BYTES
 
 # The gzip module would take minutes over millions of empty parts.
 _MAX_MEMBERS = 100
-_LIMIT = f"{MAX_FILE_BYTES // 10**6} MB, which is the limit"
 
 
-def text_of(data: bytes) -> str:
+def text_of(data: bytes, limit: int = MAX_FILE_BYTES) -> str:
     """Every line ends in a plain line feed."""
-    if len(data) > MAX_FILE_BYTES:
-        raise PgmError(f"The file is larger than {_LIMIT}.")
-    text = _decoded(_unpacked(data) if data.startswith(b"\x1f\x8b") else data)
+    if len(data) > limit:
+        raise PgmError(f"The file is larger than {limit // 10**6} MB, which is the limit.")
+    text = _decoded(_unpacked(data, limit) if data.startswith(b"\x1f\x8b") else data)
     if not text or text.isspace():
         raise PgmError("The file is empty.")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _unpacked(data: bytes) -> bytes:
+def _unpacked(data: bytes, limit: int) -> bytes:
     unpacked = b""
     for _ in range(_MAX_MEMBERS):
         member = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
         with suppress(zlib.error):
-            unpacked += member.decompress(data, MAX_FILE_BYTES + 1 - len(unpacked))
-        if len(unpacked) > MAX_FILE_BYTES:
-            raise PgmError(f"Unpacked, the file is larger than {_LIMIT}.")
+            unpacked += member.decompress(data, limit + 1 - len(unpacked))
+        if len(unpacked) > limit:
+            raise PgmError(f"Unpacked, the file is larger than {limit // 10**6} MB, which is the limit.")
         if not member.eof:
             raise PgmError("The gzip data is damaged or cut off.")
         if not (data := member.unused_data.lstrip(b"\0")):
@@ -55,5 +54,5 @@ def _decoded(data: bytes) -> str:
     texts = (str(match) for name in encodings for match in matches if name in match.could_be_from_charset)
     text = next(texts, "\0")
     if "\0" in text:
-        raise PgmError("This is not text in UTF-8, UTF-16 or Windows-1252. Save the model in a text format.")
+        raise PgmError("This is not text in UTF-8, UTF-16 or Windows-1252. Save it in a text format.")
     return text

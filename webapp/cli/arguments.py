@@ -47,6 +47,7 @@ def parser() -> ArgumentParser:
     _json_option(command(commands.inspect))
     _out_argument(command(commands.convert), "a model format, .csv or .tex for the tables, or a picture")
     _render_options(command(commands.render))
+    _fit_options(command(commands.fit))
     return top
 
 
@@ -110,3 +111,31 @@ def _render_options(render: ArgumentParser) -> None:
     render.add_argument("--no-legend", dest="legend", action="store_false", help="leave out the legend")
     render.add_argument("--transparent", action="store_true", help="leave out the background")
     render.add_argument("--scale", metavar="X", type=float, default=2.0, help="PNG only (default: 2)")
+
+
+def _fit_options(fit: ArgumentParser) -> None:
+    fit.add_argument("data", metavar="DATA", type=Path, help="cases, with a column for each variable")
+    _out_argument(fit, "a model format")
+    fit.add_argument(
+        "--pseudo-count",
+        metavar="X",
+        type=float,
+        default=1.0,
+        help="imagined cases in each cell (default: 1)",
+    )
+    fit.add_argument("--seed", metavar="N", type=int, default=0, help="where EM starts (default: 0)")
+    for name, parts, meaning in (
+        ("column", ("COLUMN", "VAR"), 'read a column as this variable, or as none if VAR is ""'),
+        ("value", ("VAR", "VALUE", "STATE"), "read a value as this state"),
+        ("missing", ("VALUE",), "read a value as missing"),
+        ("lock", ("VAR",), "keep a variable's table, or in a Markov network the factors over A,B"),
+        ("unlock", ("VAR",), "fit the table of a deterministic node"),
+    ):
+        fit.add_argument(
+            f"--{name}",
+            metavar=parts,
+            nargs=len(parts),
+            action="append" if len(parts) > 1 else "extend",
+            default=[],
+            help=f"{meaning}; repeatable",
+        )

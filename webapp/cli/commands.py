@@ -11,7 +11,7 @@ from pgm_engine import formats
 from pgm_engine.drawing.render import FIGURE_FORMATS
 from pgm_engine.drawing.view import Results
 from pgm_engine.drawing.wording import caveats
-from pgm_engine.formats.files import replace_file
+from pgm_engine.formats.files import format_to_write, replace_file
 from pgm_engine.tabular import TABLE_FORMATS
 from webapp.cli import reports
 from webapp.cli.findings import findings
@@ -74,6 +74,18 @@ def render(file: Path, out: Path, evidence: Sequence[str], evidence_file: Path |
     """Draw a model as SVG, PNG, PDF or TikZ."""
     model = _opened(file)
     _tell(pgm.render(model, out, evidence=findings(model, evidence, evidence_file), **style))
+
+
+def fit(file: Path, data: Path, out: Path, **options: Any) -> None:
+    """Fill a model's tables from a CSV, TSV or Excel file of cases."""
+    from webapp.cli.fitting import fit_report, fitted
+
+    if out.exists() and data.exists() and out.samefile(data):
+        raise pgm.PgmError(f"The model would overwrite the data in {data}. Choose another name.")
+    format_to_write(out.name)  # A wrong name is refused before a long fit.
+    result, notices = fitted(_opened(file), data, **options)
+    _tell([*notices, *pgm.save(result.model, out)])
+    print(fit_report(result))
 
 
 def _opened(file: Path) -> pgm.Network:

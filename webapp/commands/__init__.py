@@ -5,14 +5,28 @@ from typing import Any
 import msgspec
 
 from pgm_engine import PgmError
-from webapp.commands import arranging, clipboard, connections, evidence, nodes, states, tables, undo, viewing
+from webapp.commands import (
+    arranging,
+    clipboard,
+    connections,
+    data,
+    evidence,
+    fitting,
+    nodes,
+    states,
+    tables,
+    undo,
+    viewing,
+)
 from webapp.commands.state import Command, State
 
 __all__ = [
     "arranging",
     "clipboard",
     "connections",
+    "data",
     "evidence",
+    "fitting",
     "nodes",
     "states",
     "tables",

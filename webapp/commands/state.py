@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 from pgm_engine import BayesianNetwork, Network, PgmError, Variable
 from webapp.document import Document
 from webapp.history import History
+from webapp.model_data import ModelData, Upload
 from webapp.tab import Selection, Tab, selected
 
 NewKey = Annotated[str, Meta(pattern=r"\A[0-9a-f]{12}\Z")]
@@ -32,12 +33,17 @@ class Notice(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class State:
-    """`author` is the tab that sends the commands. The last three fields are effects, for the dispatcher."""
+    """`author` is the tab that sends the commands. The last three fields are effects, for the dispatcher.
+
+    `read_result` gives the result of the tab's study, if that is done.
+    """
 
     history: History
     tab: Tab
     author: str
     read_clipboard: Callable[[], str]
+    read_result: Callable[[], object] = lambda: None
+    upload: Upload | None = None
     copied: str | None = None
     notices: tuple[Notice, ...] = ()
     reveal: Literal["", "selection", "all"] = ""
@@ -67,7 +73,13 @@ class State:
         return self.selection.variables[0]
 
     def changed(self, label: str, document: Document) -> "State":
-        """One undoable step, unless nothing differs."""
+        """One undoable step, unless nothing differs. The model keeps its data, whatever `document` has."""
+        return self._stepped(label, replace(document, data=self.document.data))
+
+    def with_data(self, label: str, data: ModelData, model: Network | None = None) -> "State":
+        return self._stepped(label, replace(self.document.with_model(model or self.model), data=data))
+
+    def _stepped(self, label: str, document: Document) -> "State":
         if document == self.document:
             return self
         return replace(self, history=self.history.extended(document, label, self.author))

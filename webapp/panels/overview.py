@@ -23,6 +23,7 @@ _GESTURES = {
     "Drag from a node's rim": "to another node to connect them.",
     "Drag the canvas": "to pan, or with Shift to select.",
     "Drop a model file": "anywhere to open it.",
+    "Drop a CSV or Excel file": "to fill the tables from data.",
 }
 
 

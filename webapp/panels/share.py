@@ -9,7 +9,7 @@ from webapp.workspace import Manage
 
 _ABOUT = (
     "Whoever opens the link gets their own copy of this model, as it was when you shared it. "
-    "They cannot see or change yours. They must be able to reach this server."
+    "They cannot see or change yours, and they get no data file. They must be able to reach this server."
 )
 
 

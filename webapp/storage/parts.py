@@ -16,6 +16,7 @@ from pgm_engine.formats.finding_records import (
     scenario_record,
 )
 from webapp.document import Document
+from webapp.model_data import CaseFile, DataChoices, ModelData
 
 
 class About(Struct, frozen=True):
@@ -30,7 +31,17 @@ class Order(Struct, frozen=True):
     notes: list[str]
 
 
-Part = Variable | Factor | Note | About | Order | list[tuple[str, FindingRecord]] | list[ScenarioRecord]
+Part = (
+    Variable
+    | Factor
+    | Note
+    | About
+    | Order
+    | list[tuple[str, FindingRecord]]
+    | list[ScenarioRecord]
+    | CaseFile
+    | DataChoices
+)
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,8 @@ def _parts(document: Document) -> dict[str, Part]:
         ),
         "findings": [(key, finding_record(finding)) for key, finding in document.findings.items()],
         "scenarios": list(map(scenario_record, model.scenarios)),
+        "data choices": document.data.choices,
+        **({"data": document.data.file} if document.data.file else {}),
         **document.parts,
     }
 
@@ -66,6 +79,8 @@ def encoded(part: Part) -> bytes:
             return records.encode_factor(part)
         case Note():
             return records.encode_note(part)
+        case CaseFile():
+            return part.body
     return msgspec.json.encode(part)
 
 
@@ -82,4 +97,8 @@ def assembled(bodies: Mapping[str, bytes]) -> Document:
         [records.decode_note(bodies[key], key) for key in order.notes],
         [record.scenario() for record in scenarios],
     )
-    return Document(model, {key: finding_from(record) for key, record in findings})
+    data = ModelData(
+        CaseFile(bodies["data"]) if "data" in bodies else None,
+        msgspec.json.decode(bodies.get("data choices", b"{}"), type=DataChoices),
+    )
+    return Document(model, {key: finding_from(record) for key, record in findings}, data)

@@ -1,7 +1,7 @@
 """Share links. A link hands out the model as it was when shared, so that later work stays private."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pgm_engine import PgmError
 from webapp.storage.library import Library, insert_model, read_model
@@ -20,12 +20,12 @@ def share_of(library: Library, model_id: str) -> Share | None:
 
 
 def share(library: Library, model_id: str) -> None:
-    """Make a link, or point the model's link at its present state."""
+    """Make a link, or point the model's link at its present state. The data stays behind."""
     document, revision = library.read(model_id)
     existing = share_of(library, model_id)
     with library.database.transaction() as connection:
         connection.execute(_DELETE_FROZEN, [model_id])
-        frozen = insert_model(connection, document, workspace=None)
+        frozen = insert_model(connection, replace(document, data=document.data.removed()), workspace=None)
         token = existing.token if existing else secrets.token_urlsafe(18)
         connection.execute("INSERT INTO shares VALUES (?, ?, ?, ?)", (token, model_id, frozen, revision))
 

@@ -4,12 +4,21 @@ from typing import Any
 
 import msgspec
 
+from webapp.studies.columns import Columns
+from webapp.studies.fitting import Fitting
+from webapp.studies.rows import Rows
+from webapp.studies.sampling import Sampling
 from webapp.studies.study import Study
 from webapp.tab import Tab
 
 __all__ = ["Study"]
 
-STUDIES: dict[str, type[Study[Any]]] = {}
+STUDIES: dict[str, type[Study[Any]]] = {
+    "columns": Columns,
+    "fit": Fitting,
+    "rows": Rows,
+    "sample": Sampling,
+}
 
 
 def study_of(tab: Tab) -> Study[Any] | None:
