@@ -66,11 +66,7 @@ def stored(database):
 def test_data_choices_and_locks_survive_a_restart_and_a_rename(client, database):
     drop(client, cases_csv=CASES)
     assert "row 3" in do(client, "StartFit") + panels(client)
-    lung = next(
-        key
-        for key, body in database.rows("SELECT id, body FROM parts")
-        if b'"scope":["smoke","lung"]' in body
-    )
+    lung = read_model(database, client.id)[0].model.table("lung").key
     rename = {"type": "Rename", "key": client.key("smoke"), "value": "habit"}
     do(client, MEANING, rename, {"type": "Lock", "key": lung, "is_locked": True})
     do(client, {"type": "LoadEvidence", "evidence": {"xray": "yes"}})
