@@ -21,18 +21,10 @@ from webapp.shortcuts import all_shortcuts
 from webapp.widgets import attributes, button, icon_button, menu, text_field
 from webapp.workspace import NewModel, OpenExample
 
-# Cytoscape pans, zooms, drags and finds what is under the pointer. The painter draws the scene over it.
+# Cytoscape pans, zooms, drags and finds the node under the pointer. The painter draws the scene over it.
 _UNSEEN_ELEMENTS = [
     {"selector": "node", "style": {"shape": "rectangle", "width": "data(width)", "height": "data(height)"}},
-    {"selector": "edge", "style": {"curve-style": "straight", "width": 6}},
-    {
-        "selector": "edge[bend != 0]",
-        "style": {
-            "curve-style": "unbundled-bezier",
-            "control-point-distances": "data(bend)",
-            "edge-distances": "node-position",
-        },
-    },
+    {"selector": "edge", "style": {"curve-style": "haystack", "events": "no"}},
     {"selector": "*", "style": {"opacity": 0, "overlay-opacity": 0}},
     {
         "selector": "core",

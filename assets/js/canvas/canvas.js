@@ -59,7 +59,8 @@ export class Canvas {
     }
     this.scene.apply(change);
     // A picture that shares no node with the last one lies somewhere else.
-    const isAnother = before.length && this.scene.nodes.size && !before.some((key) => this.scene.nodes.has(key));
+    const isAnother = before.length && this.scene.nodes.size &&
+      !before.some((key) => this.scene.nodes.has(key));
     if (isAnother) this.#wantsFit = true;
     const [nodes, links] = [Object.keys(change.keyed.nodes), Object.keys(change.keyed.links)];
     const gone = [...nodes, ...links].filter((key) =>
@@ -90,11 +91,8 @@ export class Canvas {
   }
 
   #syncLink(id) {
-    const [link, known] = [this.scene.links.get(id), this.cy.getElementById(id)];
-    if (!link?.selectable) return null;
-    const { source, target, bend } = link;
-    if (known.empty()) return { data: { id, source, target, bend } };
-    if (known.data("bend") !== bend) known.data({ bend });
-    return null;
+    const link = this.scene.links.get(id);
+    const isNew = link?.selectable && this.cy.getElementById(id).empty();
+    return isNew ? { data: { id, source: link.source, target: link.target } } : null;
   }
 }

@@ -1,5 +1,7 @@
 // Where things lie relative to a node's outline, a rounded rectangle. Links must follow a drag at once.
 
+const CURVE_PIECES = 12;
+
 /** How far a point is outside the outline; negative inside. */
 export function distanceOutside(node, point) {
   const dx = Math.abs(point.x - node.x) - node.width / 2 + node.radius;
@@ -31,6 +33,22 @@ export function linkLine({ color, width, dashed, arrow, bend }, source, target) 
   }
   const [start, end] = [exitPoint(source, control ?? target), exitPoint(target, control ?? source)];
   return { start, end, control: control && [control.x, control.y], color, width, dashed, arrow };
+}
+
+/** How far a point is from a line, which is taken as a chain of short straight pieces. */
+export function distanceFromLine({ start, end, control }, { x, y }) {
+  const pieces = control ? CURVE_PIECES : 1;
+  const via = control ?? start;
+  const at = (t) =>
+    [0, 1].map((axis) => (1 - t) ** 2 * start[axis] + 2 * t * (1 - t) * via[axis] + t ** 2 * end[axis]);
+  let least = Infinity;
+  for (let piece = 0; piece < pieces; piece++) {
+    const [[x1, y1], [x2, y2]] = [at(piece / pieces), at((piece + 1) / pieces)];
+    const [dx, dy] = [x2 - x1, y2 - y1];
+    const along = Math.max(0, Math.min(1, ((x - x1) * dx + (y - y1) * dy) / (dx ** 2 + dy ** 2 || 1)));
+    least = Math.min(least, Math.hypot(x1 + along * dx - x, y1 + along * dy - y));
+  }
+  return least;
 }
 
 /** The state whose row is at a point, with that row's box. */

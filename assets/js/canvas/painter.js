@@ -5,28 +5,62 @@ import { dimmed, drawLine, drawMarks, outlineBox } from "./marks.js";
 import { linkLine } from "./outlines.js";
 
 const OVERHANG = 60; // of tags, rings and regions, beyond a node
+const CROWDED = 600; // nodes and links on screen
+const REST_MS = 120;
 
 export class Painter {
   /** Marks of the gesture in progress, in the scene's coordinates. */
   gestureMarks = [];
   #surface = element("canvas", { id: "paint" });
   #context = this.#surface.getContext("2d", { alpha: false });
-  #frame = 0;
+  #pending = null;
+  #rest = 0;
+  #drawn = 0;
+  #painted = null;
   #dimmed = new WeakMap();
 
   constructor(canvas) {
     this.canvas = canvas;
     canvas.cy.container().after(this.#surface);
-    canvas.cy.on("viewport resize select unselect", () => this.repaint());
+    canvas.cy.on("resize select unselect", () => this.repaint());
+    canvas.cy.on("viewport", () => this.#follow());
     for (const weight of ["", "bold"]) {
       document.fonts.load(`${weight} 12px Roboto`).then(() => this.repaint());
     }
   }
 
   repaint() {
-    this.#frame ||= requestAnimationFrame(() => {
-      this.#frame = 0;
-      this.#paint();
+    this.#nextFrame(() => this.#paint());
+  }
+
+  /** A crowded picture takes longer than a frame to paint, so it slides as it is until the view rests. */
+  #follow() {
+    const { cy } = this.canvas;
+    if (this.#drawn < CROWDED) return this.repaint();
+    clearTimeout(this.#rest);
+    this.#rest = setTimeout(() => this.repaint(), REST_MS);
+    if (this.#pending) return;
+    this.#nextFrame(() => {
+      const [scale, now, then] = [cy.zoom() / this.#painted.zoom, cy.pan(), this.#painted.pan];
+      this.#surface.style.transform = `matrix(${[
+        scale,
+        0,
+        0,
+        scale,
+        now.x - scale * then.x,
+        now.y - scale * then.y,
+      ]})`;
+    });
+  }
+
+  #nextFrame(draw) {
+    const isScheduled = this.#pending !== null;
+    this.#pending = draw;
+    if (isScheduled) return;
+    requestAnimationFrame(() => {
+      const latest = this.#pending;
+      this.#pending = null;
+      latest();
       this.#surface.dispatchEvent(new Event("paint"));
     });
   }
@@ -42,6 +76,9 @@ export class Painter {
     const style = getComputedStyle(this.#surface);
     this.#clear(style.getPropertyValue("--background"));
     const view = { zoom: cy.zoom(), ...cy.extent(), accent: style.getPropertyValue("--blue") };
+    this.#painted = { zoom: cy.zoom(), pan: { ...cy.pan() } };
+    this.#surface.style.transform = "";
+    this.#drawn = 0;
     const selected = new Set(this.canvas.selection.keys);
     for (const region of scene.regions) this.#paintRegion(region, view);
     for (const [key, link] of scene.links) this.#paintLink(key, link, selected.has(key), view);
@@ -92,6 +129,7 @@ export class Painter {
   #paintLink(key, link, isSelected, view) {
     const line = this.#line(link, view);
     if (!line) return;
+    this.#drawn += 1;
     if (isSelected) Object.assign(line, { color: view.accent, width: 3 });
     const isDimmed = !isSelected && this.#isOutOfFocus(key);
     drawLine(this.#context, isDimmed ? dimmed(line, this.canvas.scene.background) : line, view.zoom);
@@ -101,6 +139,7 @@ export class Painter {
     const { scene } = this.canvas;
     const [node, context] = [scene.shown(key), this.#context];
     if (!isInView(node, view)) return;
+    this.#drawn += 1;
     const isDimmed = !isSelected && this.#isOutOfFocus(key);
     if (isSelected) {
       drawMarks(context, [outlineBox(node, 2.5, { stroke: view.accent, stroke_width: 2 })], view.zoom);

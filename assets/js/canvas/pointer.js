@@ -3,9 +3,10 @@
 import { byId, focusCanvas } from "../page/elements.js";
 import { openContextMenu } from "../page/menus.js";
 import { addAndName, rename } from "./naming.js";
-import { distanceOutside, stateAt } from "./outlines.js";
+import { distanceFromLine, distanceOutside, linkLine, stateAt } from "./outlines.js";
 
 const DOUBLE_TAP = { ms: 400, px: 24 };
+const LINK_REACH_PX = 8;
 const CLICKABLE_ROW_PX = 7; // Further out, a click on a card selects it.
 
 export function watchPointer(canvas, session) {
@@ -31,6 +32,21 @@ export function nodeAt({ scene }, point, reach = 0) {
   return nearest;
 }
 
+/** What a tap is on. Cytoscape finds nodes; it would be slow to have it try each edge at every move. */
+function tappedKey({ cy, scene }, { target, position, originalEvent }) {
+  if (target !== cy) return target.id();
+  let [nearest, least] = [null, (originalEvent.changedTouches ? 2 : 1) * LINK_REACH_PX / cy.zoom()];
+  for (const [key, link] of scene.links) {
+    if (!link.selectable) continue;
+    const distance = distanceFromLine(
+      linkLine(link, scene.shown(link.source), scene.shown(link.target)),
+      position,
+    );
+    if (distance <= least) [nearest, least] = [key, distance];
+  }
+  return nearest;
+}
+
 export function clickableState(canvas, key, point) {
   const row = canvas.scene.nodes.has(key) ? stateAt(canvas.scene.shown(key), point) : null;
   return row && row.box.height * canvas.cy.zoom() >= CLICKABLE_ROW_PX ? row : null;
@@ -40,8 +56,8 @@ export function addsToSelection({ shiftKey, ctrlKey, metaKey }) {
   return shiftKey || ctrlKey || metaKey;
 }
 
-function tapped(canvas, session, { target, position, originalEvent }) {
-  const key = target === canvas.cy ? null : target.id();
+function tapped(canvas, session, event) {
+  const [key, { position, originalEvent }] = [tappedKey(canvas, event), event];
   const row = clickableState(canvas, key, position);
   if (addsToSelection(originalEvent)) {
     if (key) canvas.selection.toggle(key);
@@ -69,8 +85,8 @@ function watchDoubleTaps(canvas, session) {
   });
 }
 
-function offerMenu(canvas, { target, position }) {
-  const key = target === canvas.cy ? null : target.id();
+function offerMenu(canvas, event) {
+  const [key, { position }] = [tappedKey(canvas, event), event];
   if (key && !canvas.selection.keys.includes(key)) canvas.selection.choose([key]);
   const kind = canvas.scene.nodes.get(key)?.kind ?? "edge";
   canvas.menuPoint = { x: Math.round(position.x), y: Math.round(position.y) };
@@ -105,10 +121,7 @@ function watchDrags(canvas, session) {
 }
 
 function watchBoxes({ cy, selection }) {
-  const boxed = (elements) => {
-    const nodes = elements.filter((each) => each.isNode());
-    const keys = (nodes.length ? nodes : elements).map((each) => each.id());
-    selection.choose([...new Set([...selection.keys, ...keys])]);
-  };
-  cy.on("box", gathering(boxed));
+  const boxed = (nodes) =>
+    selection.choose([...new Set([...selection.keys, ...nodes.map((node) => node.id())])]);
+  cy.on("box", "node", gathering(boxed));
 }
