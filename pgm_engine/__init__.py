@@ -23,6 +23,7 @@ from pgm_engine.lessons.conversions import to_bayesian_network, to_markov_networ
 from pgm_engine.lessons.joint import bayes_rule, joint_table, parameter_count
 from pgm_engine.lessons.markov_properties import markov_properties, minimal_markov_graph, unexplained_zero
 from pgm_engine.lessons.messages import factor_graph_trace, junction_tree_trace
+from pgm_engine.lessons.solution import worked_solution
 from pgm_engine.lessons.splitting import split_factors
 from pgm_engine.model import (
     BayesianNetwork,
@@ -123,6 +124,7 @@ __all__ = [
     "to_bayesian_network",
     "to_markov_network",
     "unexplained_zero",
+    "worked_solution",
 ]
 
 

@@ -15,6 +15,7 @@ import { watchKeys } from "./page/keys.js";
 import { watchMenus } from "./page/menus.js";
 import { clearNotices, showNotice } from "./page/notices.js";
 import { Panels } from "./page/panels.js";
+import { watchPlayer } from "./page/player.js";
 
 function start(cy) {
   const session = new Session();
@@ -25,6 +26,7 @@ function start(cy) {
   watchRims(canvas, session);
   watchControls(editor);
   watchKeys(editor);
+  watchPlayer(editor);
   watchMenus();
   watchDialogs(session);
   watchSplitter();

@@ -60,7 +60,7 @@ def stage_words(model: Network, built: Construction, stage: Stage) -> Words:
             return _removal_words(built.removals[stage.eliminated - 1])
         case "cliques":
             filled = f"With {edges_text(tree.fill_edges)}" if tree.fill_edges else "Without a fill-in edge"
-            text = f"{filled}, the graph is triangulated. Those that no other holds are {size}."
+            text = f"{filled}, the graph is triangulated. Leaving out the cliques within others gives {size}."
             return Words("Collect the cliques", text)
         case "join":
             join = built.joins[stage.joined - 1]

@@ -35,3 +35,8 @@ def accented(scene: Scene, accents: Mapping[str, Accent], theme: ThemeName) -> S
 
 def line_legend(text: str, hue: Hue, theme: ThemeName, dashed: bool = False) -> LegendEntry:
     return LegendEntry(text, (Line((-12, 0), (12, 0), THEMES[theme].hue(hue), 2.25, dashed),))
+
+
+def captioned(scene: Scene, *lines: str) -> Scene:
+    """An exported figure says what it shows."""
+    return replace(scene, caption=lines)

@@ -22,7 +22,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Sheet:
-    """The second column takes what width the others leave, and wraps."""
+    """Two columns of text that wraps, and perhaps a third of numbers."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -78,17 +78,17 @@ def _latex(block: Block) -> str:
             return _longtable(header, rows)
         case Scene():
             picture = tikz_picture(flattened(block, transparent=True))
-            box = r"\begin{adjustbox}{scale=0.7, max size={\linewidth}{0.4\textheight}, center}"
+            box = r"\begin{adjustbox}{scale=0.6, max size={\linewidth}{0.4\textheight}, center}"
             return "\n".join([box, picture, r"\end{adjustbox}"])
-    return tex_text(block)
+    return tex_text(block) + r"\par\nopagebreak"
 
 
 def _longtable(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    numbers = len(header) - 2
-    shares = (0.2, 0.73 - 0.15 * numbers)
-    columns = "".join(rf">{{\raggedright\arraybackslash}}p{{{share:.2f}\linewidth}}" for share in shares)
+    # Fixed widths, so that one run of LaTeX is enough.
+    shapes = [("right", 0.22), ("right", 0.52), ("left", 0.16)][: len(header)]
+    columns = "".join(rf">{{\ragged{side}\arraybackslash}}p{{{share}\linewidth}}" for side, share in shapes)
     first, *others = (" & ".join(map(tex_text, row)) + r" \\" for row in (header, *rows))
-    opening = rf"{{\small\begin{{longtable}}{{{columns}{'r' * numbers}}}"
+    opening = rf"{{\small\begin{{longtable}}[l]{{{columns}}}"
     return "\n".join(
         [opening, r"\toprule", first, r"\midrule\endhead", *others, r"\bottomrule\end{longtable}}"]
     )

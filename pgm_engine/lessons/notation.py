@@ -20,9 +20,9 @@ def weight(log: float) -> str:
 def probability(value: float) -> str:
     """
     >>> [probability(x) for x in (0.6942670, 1, 0, 1.38853e-6)]
-    ['0.694267', '1.000000', '0', '1.389e-06']
+    ['0.694267', '1.000000', '0', '1.3885e-6']
     """
-    return f"{value:.6f}" if value >= 1e-4 else f"{value:.3e}" if value else "0"
+    return f"{value:.6f}" if value >= 1e-4 else weight(math.log(value)) if value else "0"
 
 
 def names_text(names: Sequence[str]) -> str:
@@ -68,6 +68,6 @@ def row_text(row: Row) -> str:
     return _product(map(weight, row.logs), " × ")
 
 
-def formula(message: Message) -> str:
+def formula(message: Message, is_scaled: bool = False) -> str:
     total = f"Σ[{names_text(message.summed)}] " if message.summed else ""
-    return f"{message.weights.title} = {total}{terms_text(message)}"
+    return f"{message.weights.title} {'∝' if is_scaled else '='} {total}{terms_text(message)}"

@@ -87,10 +87,12 @@ def trace_scene(model: Network, trace: Trace, step: int, theme: ThemeName) -> Sc
     return replace(accented(scene, accents, theme), legend=tuple(legend))
 
 
-def loopy_scene(model: Network, trace: LoopyTrace, step: int, shown: Message, theme: ThemeName) -> Scene:
+def loopy_scene(
+    model: Network, trace: LoopyTrace, step: int, shown: Message | None, theme: ThemeName
+) -> Scene:
     keys, beliefs = site_keys(model, trace.graph), trace.rounds[step].beliefs
-    move = Move("collect", shown.source, shown.target)
-    scene = _arrows(_bare(model, trace.graph, theme), trace.graph, keys, [move], theme)
+    moves = [Move("collect", shown.source, shown.target)] if shown else []
+    scene = _arrows(_bare(model, trace.graph, theme), trace.graph, keys, moves, theme)
     accents = {
         v.key: Accent("blue", f"{v.states[0][:12]}: {beliefs[v.name][0]:.1%}") for v in model.variables
     }

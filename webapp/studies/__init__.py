@@ -4,8 +4,14 @@ from typing import Any
 
 import msgspec
 
+from webapp.studies.clifford import Factorising, Splitting
 from webapp.studies.columns import Columns
+from webapp.studies.converting import Converting
+from webapp.studies.decomposing import Decomposing
 from webapp.studies.fitting import Fitting
+from webapp.studies.independence import Separating
+from webapp.studies.junction import Building, Passing
+from webapp.studies.probabilities import Multiplying
 from webapp.studies.rows import Rows
 from webapp.studies.sampling import Sampling
 from webapp.studies.study import Study
@@ -18,6 +24,14 @@ STUDIES: dict[str, type[Study[Any]]] = {
     "fit": Fitting,
     "rows": Rows,
     "sample": Sampling,
+    "independence": Separating,
+    "probabilities": Multiplying,
+    "decomposing": Decomposing,
+    "building": Building,
+    "messages": Passing,
+    "splitting": Splitting,
+    "factorising": Factorising,
+    "converting": Converting,
 }
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from pgm_engine import Network, PgmError
 from pgm_engine.drawing.highlight import Highlight
 from pgm_engine.drawing.scene import Scene
+from pgm_engine.drawing.view import ViewKind
 from webapp.document import Document
 from webapp.solver import Answer
 from webapp.tab import Tab
@@ -24,6 +25,16 @@ class Interim:
     """Reported as progress, its `result` is shown while the rest is still being computed."""
 
     result: object
+
+
+def drawn_as(kind: ViewKind) -> Mapping[str, object]:
+    """What a study imposes that draws its own picture of the graph."""
+    return {"kind": kind, "nodes": "circles", "moral_edges": False, "fill_edges": False, "cliques": "none"}
+
+
+def check_possible(answer: Answer) -> None:
+    if answer.clash:
+        raise PgmError(answer.problem)
 
 
 class Study(Struct, Generic[Result], frozen=True):
