@@ -94,9 +94,9 @@ def measure(model, seed, winners):
     ways = WAYS if isinstance(model, pgm.BayesianNetwork) else ["shafer-1", "shafer-2"]
     times = {}
     for job in JOBS:
-        theirs, winners[job] = fastest_way(
-            model, job, series, edits, [winners[job]] if job in winners else ways
-        )
+        # Two threads can stall on a busy machine, so their way is tried with one as well.
+        tried = sorted({winners[job], winners[job].replace("2", "1")}) if job in winners else ways
+        theirs, winners[job] = fastest_way(model, job, series, edits, tried)
         times[job] = time_job(Ours(model), job, series, edits), theirs
     return times
 
