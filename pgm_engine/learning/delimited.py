@@ -27,7 +27,7 @@ from pgm_engine.learning.headers import HEAD_ROWS, Header, find_header
 
 _SEPARATORS = "\t;|, "  # Of those that fit equally well, the first wins.
 _HEAD_BYTES = 1_000_000
-_BLOCK_BYTES = 1 << 22
+_BATCH_BYTES, _BLOCK_BYTES = 1 << 25, 1 << 21
 
 
 class _Layout(NamedTuple):
@@ -42,14 +42,15 @@ class _Layout(NamedTuple):
 
 
 def read_delimited(data: bytes, filename: str, names: Collection[str]) -> Dataset:
-    if not data.isascii() or b"\0" in data or not data[:_HEAD_BYTES].strip():
+    head = data[:_HEAD_BYTES]
+    if not (data.isascii() and b"\0" not in data and b"\n" in head and head.strip()):
         data = text_of(data, MAX_DATA_BYTES).encode()
     layouts = [_layout(data[:_HEAD_BYTES], separator, names) for separator in _SEPARATORS]
     layout = max(layouts, key=lambda each: each.merit)
     if not layout.regularity:  # One column, in whose values a space parts nothing.
         layout = max(layouts[:-1], key=lambda each: each.merit)
     skipped, width = layout.header.row + 1, len(layout.headings)
-    check_size((data.count(b"\n") or data.count(b"\r")) - skipped, width)
+    check_size(data.count(b"\n") - skipped, width)
     notices: list[str] = []
     columns = _regular_columns(data, layout) or coded(_evened_rows(data, layout, notices), width)
     _check_quotes(columns, layout)
@@ -76,30 +77,50 @@ def _layout(head: bytes, separator: str, names: Collection[str]) -> _Layout:
 
 
 def _regular_columns(data: bytes, layout: _Layout) -> list[RawColumn] | None:
-    """None unless every row has the header's width."""
-    if layout.separator == " ":
+    """None unless each row is one line of the header's width.
+
+    Discrete cases repeat a lot, so a line is parsed only once in each batch.
+    """
+    lines, skipped = io.BytesIO(data), layout.header.row + 1
+    top = list(_rows(b"".join(islice(lines, skipped)) + b"\n", layout.separator))
+    if layout.separator == " " or len(top) != skipped + 1 or top[-1]:
         return None
-    lines = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
-    top = csv.reader(iter(lines.readline, ""), delimiter=layout.separator, skipinitialspace=True)
-    list(islice(top, layout.header.row + 1))
-    places = [str(place) for place in range(len(layout.headings))]
-    # A copy, since a thread of Arrow's that lets go of Python's bytes while Python exits aborts the process.
-    buffer = pa.allocate_buffer(len(data))
-    memoryview(buffer).cast("B")[:] = data
+    tables, places, parsed = [], [], 0
+    while lines.tell() < len(data):
+        known: dict[bytes, int] = {}
+        batch = [known.setdefault(line, len(known)) for line in lines.readlines(_BATCH_BYTES)]
+        if (table := _parsed(known, layout)) is None:
+            return None
+        tables.append(table)
+        places.append(np.array(batch) + parsed)
+        parsed += len(known)
+    if not tables:
+        return None
+    rows, columns = np.concatenate(places), pa.concat_tables(tables).columns
+    distinct = [raw_column(column.combine_chunks()) for column in columns]
+    if any("\n" in str(value) for values, _ in distinct for value in values):
+        return None
+    return [(values, codes.take(rows)) for values, codes in distinct]
+
+
+def _parsed(lines: Collection[bytes], layout: _Layout) -> Any:
+    """Arrow's table with a row for each line, or None."""
+    # Arrow gets a copy: if one of its threads lets go of Python's bytes while Python exits, that aborts.
+    copy = pa.BufferOutputStream()
+    copy.write(b"".join(lines))
+    names = [str(place) for place in range(len(layout.headings))]
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(buffer),
-            pyarrow.csv.ReadOptions(column_names=places, skip_rows=top.line_num, block_size=_BLOCK_BYTES),
-            pyarrow.csv.ParseOptions(
-                delimiter=layout.separator, newlines_in_values=b'"' in data, ignore_empty_lines=False
-            ),
+            pa.BufferReader(copy.getvalue()),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
+            pyarrow.csv.ParseOptions(delimiter=layout.separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(places, pa.dictionary(pa.int32(), pa.string()))
+                check_utf8=False, column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
             ),
         )
     except pa.ArrowInvalid:
         return None
-    return [raw_column(column.combine_chunks()) for column in table.columns] if table.num_rows else None
+    return table if table.num_rows == len(lines) else None
 
 
 def raw_column(array: Any) -> RawColumn:
