@@ -118,9 +118,8 @@ class Bench:
         data = pgm.read_data(self.folder / "rows.csv")
         for name, run in (("ours", mine), ("theirs", other)):
             factors = [pgm.Factor(f.scope, run.tables[f.scope[-1]]) for f in self.model.factors]
-            print(
-                f"  {name:7}log-likelihood {pgm.score(replace(self.model, factors=factors), data).log_likelihood:.2f}"
-            )
+            score = pgm.score(replace(self.model, factors=factors), data)
+            print(f"  {name:7}log-likelihood {score.log_likelihood:.2f}")
 
 
 def main(source, *parts):

@@ -158,6 +158,7 @@ def _old_and_new(context: Context, fit: Fit, old: Factor, new: Factor) -> Piece:
         factor_title(model, old),
         data_table(header, lines, labels=int(bool(given))),
         remark(f"Each fitted number stands under the present one.{thin}{cut}"),
+        None if context.table else remark("This table changes most. Select a node to see another."),
         aside=pager("first_row", shown, cases.size, "rows"),
     )
 
