@@ -13,10 +13,10 @@ from webapp.typed_numbers import number
 
 MAX_CHARACTERS = 500_000
 
-_EMPTY_OR_RULE = re.compile(r'[\s,;|:"-]*')
+_EMPTY_OR_RULE = re.compile(r'[\s,;|:"`-]*')
 _WEIGHT = re.compile(r"[-−+=.,]*\d")
 _FORMULA = re.compile(r"\b\w+\([^()]*\)\s*$")  # such as P(A, B), whose comma parts no cells
-_HEADING = re.compile(r"p|prob\w*|weights?|counts?|values?", re.IGNORECASE)
+_HEADING = re.compile(r"p|(?i:prob\w*|weights?|counts?)")
 _Line = tuple[int, list[str]]
 
 
@@ -26,7 +26,7 @@ def joint_model(text: str, known: Sequence[str] = ()) -> MarkovNetwork:
     >>> joint_model("Rain Wet p\\nyes yes 0,2\\nno yes 10%\\nno no 7/10").factors[0].values.tolist()
     [[0.2, 0.0], [0.1, 0.7]]
     """
-    (_, header), *rows = _lines(text)
+    (_, header), *rows = _weights_last(_lines(text), known)
     spelling = {name.casefold(): name for name in known}
     names = [name if name in known else spelling.get(name.casefold(), name) for name in header[:-1]]
     states: list[dict[str, str]] = [{} for _ in names]
@@ -50,6 +50,16 @@ def joint_model(text: str, known: Sequence[str] = ()) -> MarkovNetwork:
         except PgmError as error:
             raise PgmError(f"Line {line}: {error}") from error
     return MarkovNetwork(variables, [Factor(names, table)], "Typed table")
+
+
+def _weights_last(lines: list[_Line], known: Sequence[str]) -> list[_Line]:
+    """The weights are the last column, unless another alone has their usual name."""
+    header = lines[0][1]
+    named = [at for at, name in enumerate(header) if _HEADING.fullmatch(name) and name not in known]
+    if len(named) != 1 or _HEADING.fullmatch(header[-1].lower()):
+        return lines
+    at = named[0]
+    return [(line, cells[:at] + cells[at + 1 :] + cells[at : at + 1]) for line, cells in lines]
 
 
 def _lines(text: str) -> list[_Line]:
@@ -82,4 +92,4 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _is_title(row: list[str], below: list[str]) -> bool:
     """A title of just as many words stands above the line that ends in the usual name of the weights."""
-    return len(row) == len(below) and _HEADING.fullmatch(below[-1]) is not None
+    return len(row) == len(below) and _HEADING.fullmatch(below[-1].lower()) is not None

@@ -142,6 +142,7 @@ class Scene(Struct, frozen=True):
     If there is a `focus`, every node and link outside it has its colours mixed into `background`, as if it
     had DIMMED_OPACITY.
     `caption` says what the numbers are: the evidence, its weight, and whether they are approximate.
+    On screen, a dot runs once along the links between the nodes of a new `flow`.
     """
 
     nodes: dict[str, Node]
@@ -154,3 +155,4 @@ class Scene(Struct, frozen=True):
     caption: tuple[str, ...]
     background: str
     ink: str
+    flow: tuple[str, ...] = ()

@@ -13,7 +13,12 @@ from pgm_engine.lessons.sums import cell_of
 from pgm_engine.lessons.weights import Weights
 from pgm_engine.model import Factor, MarkovNetwork, Network
 
+MAX_CLIQUES = 5_000
 _LARGEST_LOG = 700  # Beyond it, a weight is no float.
+
+
+class NotPositive(PgmError):
+    """Some assignment has the probability 0."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,8 @@ def canonical_potentials(
     for clique in cliques:  # It grows by the larger ones as it is read.
         later = varying[varying.index(clique[-1]) + 1 :] if clique else varying
         cliques += [(*clique, name) for name in later if all(other in neighbours[name] for other in clique)]
+        if len(cliques) > MAX_CLIQUES:
+            raise PgmError(f"The minimal graph has more than {MAX_CLIQUES:,} cliques, which is the limit.")
         outside = {name: state for name, state in base.items() if name not in clique}
         elsewhere[tuple(outside.get(name, slice(None)) for name in model.names)] = 0
         logs = effects.at(outside).logs.copy()
@@ -85,7 +92,7 @@ def _check_positive(model: Network, joint: Weights) -> None:
     zeros = joint.logs == -np.inf
     if zeros.any():
         first = model.describe(joint.scope, [*cell_of(model, joint.scope, int(zeros.argmax())).values()])
-        raise PgmError(
+        raise NotPositive(
             f"The theorem needs a strictly positive distribution, but the probability is 0 in "
             f"{zeros.sum():,} of the {zeros.size:,} rows, first at {first}."
         )

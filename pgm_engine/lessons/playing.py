@@ -81,6 +81,7 @@ def trace_scene(model: Network, trace: Trace, step: int, theme: ThemeName) -> Sc
         move = trace.moves[step - 1]
         route, hue = _route(trace.graph, keys, move.source, move.target), _HUES[move.phase]
         accents |= {key: Accent(hue, accents[key].tag if key in accents else "") for key in route}
+        scene = replace(scene, flow=tuple(route))
         if move.message:
             accents[route[1]] = Accent(hue, _values(move.message))
     legend = (line_legend(phase.capitalize(), hue, theme, phase == "request") for phase, hue in _HUES.items())

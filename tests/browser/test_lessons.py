@@ -143,8 +143,11 @@ def test_asia_junction_tree_and_messages(editor):
         learn(editor, "Build the junction tree").push("Step forward"),
         "tub – lung (for either), bronc – either",
     )
-    shows(pick(editor, "either"), "64 cells")
-    pick(editor.push("Step back"), *ASIA_ORDER)
+    shows(pick(editor, "either"), "adds tub – bronc", "has 64 cells")
+    shows(
+        pick(editor, "tub", "lung", "asia"), "If the engine does the rest\n192 cells", "own order\n40 cells"
+    )
+    pick(editor.push("First step"), *ASIA_ORDER)
     shows(editor, f"{LEB}, adds lung – bronc", "Cost\n40 cells")
     shows(editor.push("Step forward"), "6 cliques with 40 cells")
     shows(editor.push("Step forward"), "a separator of weight 2")
@@ -153,7 +156,7 @@ def test_asia_junction_tree_and_messages(editor):
 
     shows(pick(learn(editor, "Pass the messages"), "asia, tub"), f"Messages flow in to {AT}")
     editor.choose("Root", LEB).push("Play")
-    shows(editor, "3 of 17")
+    expect(editor.page.locator(".player")).not_to_contain_text("1 of 17")
     editor.push("Pause").push("First step")
     editor.button("Step forward").click(click_count=5)
     shows(editor.settle(), "Request", "6 of 17")

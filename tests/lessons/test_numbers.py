@@ -116,6 +116,11 @@ def test_every_kind_of_finding_is_honoured(finding):
     assert list(pgm.bayes_rule(asia(), "smoke", evidence).posterior.values()) == expected
 
 
+def test_forcing_is_not_seeing():
+    trace = pgm.junction_tree_trace(asia(), {"bronc": pgm.Do("yes")})
+    assert [trace.marginal(name)[0] for name in ("smoke", "dysp")] == pytest.approx([0.5, 0.806483], abs=1e-6)
+
+
 def test_a_polytree_is_exact_on_its_factor_graph():
     trace = pgm.factor_graph_trace(burglary(), {"JohnCalls": "yes", "MaryCalls": "yes"}, root="Burglary")
     assert (trace.roots, trace.marginal("Burglary")[0]) == ((0,), pytest.approx(0.284172, abs=1e-6))

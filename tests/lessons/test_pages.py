@@ -74,3 +74,16 @@ def test_a_typed_table_is_tested_against_the_drawing():
     visit.send("Choose", field="text", value="\n".join(["a b c d weight", *rows]))
     assert "The drawn graph claims A ⊥ C | B, D, which is false." in visit.text
     assert [entry.text for entry in visit.scene.legend] == ["Needed, but not drawn", "Drawn, but not needed"]
+
+
+def test_the_five_views_share_one_selection():
+    def lit():
+        return {visit.scene.nodes[key].name for key in visit.scene.accents}
+
+    visit = Visit(asia(), "structure").click("xray").send("SetView", setting="kind", value="junction-tree")
+    assert lit() == {"either, xray"}
+    visit.send("Select", keys=[*visit.scene.accents])
+    for kind in "network", "moral", "triangulated", "factor-graph":
+        visit.send("SetView", setting="kind", value=kind)
+        assert lit() == {"either", "xray"}
+    assert "asia, smoke, tub, lung, bronc, either, xray, dysp" in visit.text

@@ -23,6 +23,7 @@ AS_TYPED = {
     "a title that ends in a number": "Table of 2024\n" + CLEAN.replace(",", " "),
     "windows": "\ufeffsep=,\r\n" + CLEAN.replace("\n", ",,\r\n") + ",,,,\r\n",
     "letter case": "RAIN,wet,P\nyes,yes,25%\nYes,no,1/8\nno,NO,.625",
+    "weights first": "p,Rain,Wet\n0.25,yes,yes\n0.125,yes,no\n0.625,no,no",
     "markdown": "".join(f"| {line} |\n|--|--:|\n" for line in CLEAN.replace(",", " | ").splitlines()),
     "a formula as heading": CLEAN.replace(",p", ",P(Rain, Wet)").replace(",", " ").replace("n  W", "n, W"),
     "an empty first column": "".join(f"\t{line}\n" for line in CLEAN.replace(",", "\t").splitlines()),

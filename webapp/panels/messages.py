@@ -1,6 +1,5 @@
 """The message player."""
 
-import numpy as np
 from dash import html
 
 from pgm_engine.drawing.wording import findings_text
@@ -9,6 +8,7 @@ from pgm_engine.lessons.notation import formula, probability, terms_text, weight
 from pgm_engine.lessons.playing import last_step, site_keys, step_words
 from pgm_engine.lessons.sites import Message
 from pgm_engine.lessons.sums import SumOfProducts, cell_of, states_of
+from pgm_engine.model import Table
 from webapp.commands.viewing import Choose
 from webapp.context import Context
 from webapp.lesson_widgets import (
@@ -35,7 +35,9 @@ def render(context: Context) -> Content:
     study, trace = context.sight.study, context.sight.outcome.result
     assert isinstance(study, Passing)
     evidence = context.document.evidence
-    given = remark(f"Given {findings_text(evidence)}.") if evidence else None
+    given = remark(
+        f"Given {findings_text(evidence)}." if evidence else "No findings. Enter them under Inspect."
+    )
     top = [topics("over", _GRAPHS, study.over), _root(context, study, trace) if trace else None, given]
     if trace is None:
         return [block(*top)]
@@ -84,7 +86,7 @@ def _holdings(study: Passing, trace: Trace) -> Piece:
 
 def _message(context: Context, study: Passing, trace: Trace | LoopyTrace, message: Message) -> list[Piece]:
     model, weights, offered = context.model, message.weights, study.offered(context.document, trace)
-    titles = {number: each.weights.title for number, each in enumerate(offered[: 5 * MOST_OFFERED])}
+    titles = {number: each.weights.title for number, each in enumerate(offered[:MOST_OFFERED])}
     is_loopy = isinstance(trace, LoopyTrace)
     cell = min(study.cell, weights.logs.size - 1)
     shown, controls = paged(
@@ -116,7 +118,7 @@ def _message(context: Context, study: Passing, trace: Trace | LoopyTrace, messag
             controls,
         ),
         section(
-            f"The sum behind ({states(cell)})",
+            f"The {'sum' if message.summed else 'product'} behind ({states(cell)})",
             *workings(behind, study.page),
             remark(scaled) if is_loopy else None,
         ),
@@ -137,7 +139,7 @@ def _beside_exact(context: Context, study: Passing, trace: LoopyTrace) -> Piece:
     return block(_compared(context, {name: beliefs[name] for name in shown}, "Loopy"))
 
 
-def _compared(context: Context, beliefs: dict[str, np.ndarray], title: str) -> Piece:
+def _compared(context: Context, beliefs: dict[str, Table], title: str) -> Piece:
     posterior = context.results.posterior
     if posterior is None:
         return None

@@ -11,7 +11,7 @@ from pgm_engine.drawing.highlight import Accent
 from pgm_engine.drawing.layout import arranged
 from pgm_engine.drawing.scene import Scene
 from pgm_engine.graph.neighbours import Names
-from pgm_engine.lessons.canonical import CanonicalForm
+from pgm_engine.lessons.canonical import CanonicalForm, NotPositive
 from pgm_engine.lessons.factor_pictures import minimal_graph_scene, split_scene
 from pgm_engine.lessons.markov_properties import TOLERANCE, MarkovProperties
 from pgm_engine.lessons.splitting import Split
@@ -96,7 +96,7 @@ class Factorising(Study[Factorisation | Literal[False]], frozen=True):
         found = Factorisation(model, graph, pgm.markov_properties(model, graph, tolerance), drawn)
         try:
             return replace(found, form=self._form(model, tolerance))
-        except pgm.PgmError as error:
+        except NotPositive as error:
             return replace(found, refusal=str(error), unexplained=pgm.unexplained_zero(model, graph))
 
     def picture(self, answer: Answer, tab: Tab, result: Factorisation | Literal[False]) -> Scene | None:

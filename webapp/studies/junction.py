@@ -121,7 +121,8 @@ class Passing(Stepping[Trace | LoopyTrace], frozen=True):
             site = self.site(document, trace)
             return tuple(each for each in trace.rounds[step].messages if site in (each.source, each.target))
         if step == last_step(trace):
-            return trace.beliefs
+            root = self.site(document, trace)
+            return trace.beliefs[root:] + trace.beliefs[:root]
         return tuple(filter(None, [trace.moves[step - 1].message])) if step else ()
 
     def site(self, document: Document, trace: Trace | LoopyTrace) -> int:

@@ -72,6 +72,7 @@ export class Canvas {
     const added = [...nodes.map((key) => this.#syncNode(key)), ...links.map((key) => this.#syncLink(key))]
       .filter(Boolean);
     if (added.length) this.cy.add(added);
+    if (change.whole.flow) this.painter.flow.start();
     if (change.whole.legend) showLegend(this.scene.legend);
   }
 

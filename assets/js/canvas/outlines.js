@@ -35,12 +35,16 @@ export function linkLine({ color, width, dashed, arrow, bend }, source, target) 
   return { start, end, control: control && [control.x, control.y], color, width, dashed, arrow };
 }
 
-/** How far a point is from a line, which is taken as a chain of short straight pieces. */
-export function distanceFromLine({ start, end, control }, { x, y }) {
-  const pieces = control ? CURVE_PIECES : 1;
+/** `t` runs from 0 at the start to 1 at the end. */
+export function pointAlong({ start, end, control }, t) {
   const via = control ?? start;
-  const at = (t) =>
-    [0, 1].map((axis) => (1 - t) ** 2 * start[axis] + 2 * t * (1 - t) * via[axis] + t ** 2 * end[axis]);
+  return [0, 1].map((axis) => (1 - t) ** 2 * start[axis] + 2 * t * (1 - t) * via[axis] + t ** 2 * end[axis]);
+}
+
+/** How far a point is from a line, which is taken as a chain of short straight pieces. */
+export function distanceFromLine(line, { x, y }) {
+  const pieces = line.control ? CURVE_PIECES : 1;
+  const at = (t) => pointAlong(line, t);
   let least = Infinity;
   for (let piece = 0; piece < pieces; piece++) {
     const [[x1, y1], [x2, y2]] = [at(piece / pieces), at((piece + 1) / pieces)];

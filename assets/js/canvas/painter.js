@@ -1,6 +1,7 @@
 // Paints the scene over Cytoscape's canvas, skipping what is off screen.
 
 import { element } from "../page/elements.js";
+import { Flow } from "./flow.js";
 import { dimmed, drawLine, drawMarks, outlineBox } from "./marks.js";
 import { linkLine } from "./outlines.js";
 
@@ -11,6 +12,7 @@ const REST_MS = 120;
 export class Painter {
   /** Marks of the gesture in progress, in the scene's coordinates. */
   gestureMarks = [];
+  flow = new Flow();
   #surface = element("canvas", { id: "paint" });
   #context = this.#surface.getContext("2d", { alpha: false });
   #pending = null;
@@ -83,7 +85,9 @@ export class Painter {
     for (const region of scene.regions) this.#paintRegion(region, view);
     for (const [key, link] of scene.links) this.#paintLink(key, link, selected.has(key), view);
     for (const key of scene.nodes.keys()) this.#paintNode(key, selected.has(key), view);
-    drawMarks(context, this.gestureMarks, view.zoom);
+    const moving = this.flow.marks(scene);
+    drawMarks(context, [...moving, ...this.gestureMarks], view.zoom);
+    if (moving.length) this.repaint();
   }
 
   #clear(background) {

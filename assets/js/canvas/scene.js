@@ -8,6 +8,7 @@ export class Scene {
   regions = [];
   focus = null;
   legend = [];
+  flow = [];
   #dragged = new Map();
 
   apply({ keyed, whole }) {
