@@ -19,7 +19,7 @@ from pgm_engine.lessons.sites import Message, Sites
 from pgm_engine.model import BayesianNetwork, Network
 
 _HUES: dict[Phase, Hue] = {"request": "sky", "collect": "orange", "distribute": "green"}
-_MOST_CELLS_SHOWN = 4
+_LONGEST_TAG = 26
 
 
 def last_step(trace: Trace | LoopyTrace) -> int:
@@ -108,10 +108,10 @@ def _bare(model: Network, graph: Sites, theme: ThemeName) -> Scene:
 
 
 def _values(message: Message) -> str:
+    """The numbers themselves, if they fit under a node."""
     logs = message.weights.logs
-    return (
-        "   ".join(map(weight, logs.flat)) if logs.size <= _MOST_CELLS_SHOWN else counted(logs.size, "number")
-    )
+    text = " | ".join(map(weight, logs.flat[:_LONGEST_TAG]))
+    return text if len(text) <= _LONGEST_TAG else counted(logs.size, "number")
 
 
 def _route(graph: Sites, keys: Sequence[str], source: int, target: int) -> list[str]:

@@ -10,15 +10,15 @@ from webapp.commands import perform
 from webapp.commands.state import State
 from webapp.context import Context
 from webapp.desk import OpenModel
-from webapp.document import Document
+from webapp.document import document_of
 from webapp.history import started
 from webapp.panels import PANELS
 from webapp.tab import Tab
 
 
 class Visit:
-    def __init__(self, model, page):
-        self.open = OpenModel("model", started(Document(arranged(model))), 0)
+    def __init__(self, model, page, evidence=None):
+        self.open = OpenModel("model", started(document_of(arranged(model), evidence or {})), 0)
         self.state = State(self.open.history, Tab(page=page), "tab", str)
         self.look()
 

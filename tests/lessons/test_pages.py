@@ -87,3 +87,13 @@ def test_the_five_views_share_one_selection():
         visit.send("SetView", setting="kind", value=kind)
         assert lit() == {"either", "xray"}
     assert "asia, smoke, tub, lung, bronc, either, xray, dysp" in visit.text
+
+
+def test_the_pages_take_every_kind_of_finding():
+    evidence = {"bronc": pgm.Do("yes"), "xray": pgm.Held({"yes": 0.8, "no": 0.2}), "asia": pgm.RuledOut("no")}
+    visit = Visit(asia(), "probabilities", evidence).click("smoke")
+    expected = f"{visit.sight.answer.results.posterior['smoke']['yes']:.6f}"
+    for topic in "bayes", "selection":
+        assert expected in visit.send("Choose", field="topic", value=topic).text
+    assert "do(bronc)" in visit.send("ShowPage", page="messages").text
+    assert visit.send("Step", by=16, last=16).text.count(expected) == 2
