@@ -3,10 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from pgm_engine.analysis.clashes import clash
+from pgm_engine.analysis.comparison import compare_scenarios
+from pgm_engine.analysis.explanation import best_explanation
+from pgm_engine.analysis.impact import conflict, finding_impacts
 from pgm_engine.analysis.information import mutual_information
-from pgm_engine.analysis.resolving import resolved
+from pgm_engine.analysis.joint import joint_posterior
+from pgm_engine.analysis.observing import value_of_information
+from pgm_engine.analysis.sensitivity import sensitivity
 from pgm_engine.drawing.render import render
-from pgm_engine.errors import CycleError, ImpossibleEvidence, PgmError
+from pgm_engine.errors import CycleError, ImpossibleEvidence, PgmError, TooWide
 from pgm_engine.formats import load, save
 from pgm_engine.graph.blanket import Blanket, markov_blanket
 from pgm_engine.graph.chordality import chordless_cycle
@@ -18,6 +24,7 @@ from pgm_engine.graph.junction_tree import JunctionTree, junction_tree
 from pgm_engine.graph.moral import marriages, moral_edges, moral_graph
 from pgm_engine.graph.separation import Separation, separation
 from pgm_engine.inference import Explanation, FactorPosteriors, Inference, Likelihood, Posterior
+from pgm_engine.inference.resolving import resolved
 from pgm_engine.lessons.canonical import canonical_potentials
 from pgm_engine.lessons.conversions import to_bayesian_network, to_markov_network
 from pgm_engine.lessons.joint import bayes_rule, joint_table, parameter_count
@@ -37,6 +44,7 @@ from pgm_engine.model import (
     Variable,
 )
 from pgm_engine.model.findings import Do, Held, RuledOut, Scenario
+from pgm_engine.results import save_result
 from pgm_engine.tabular import marginals_text, tables_text
 
 if TYPE_CHECKING:
@@ -84,15 +92,22 @@ __all__ = [
     "Scenario",
     "Score",
     "Separation",
+    "TooWide",
     "Variable",
     "bayes_rule",
+    "best_explanation",
     "canonical_potentials",
     "chordless_cycle",
+    "clash",
+    "compare_scenarios",
     "completeness",
+    "conflict",
     "construct_junction_tree",
     "decomposition",
     "factor_graph_trace",
+    "finding_impacts",
     "fit",
+    "joint_posterior",
     "joint_table",
     "junction_tree",
     "junction_tree_trace",
@@ -116,7 +131,9 @@ __all__ = [
     "row_posteriors",
     "sample",
     "save",
+    "save_result",
     "score",
+    "sensitivity",
     "separation",
     "smallest_separator",
     "split_factors",
@@ -124,6 +141,7 @@ __all__ = [
     "to_bayesian_network",
     "to_markov_network",
     "unexplained_zero",
+    "value_of_information",
     "worked_solution",
 ]
 

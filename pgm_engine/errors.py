@@ -25,3 +25,16 @@ class ImpossibleEvidence(PgmError):
     def __init__(self, message: str, variables: Sequence[str] = ()) -> None:
         super().__init__(message)
         self.variables = tuple(variables)
+
+
+class TooWide(PgmError):
+    """An exact answer would take more memory than the budget, in bytes."""
+
+    def __init__(self, memory_budget: int) -> None:
+        super().__init__(memory_budget)
+
+    def __str__(self) -> str:
+        return (
+            "The model is too wide for an exact answer to this query: it would take more than "
+            f"{self.args[0] / 1e6:,.0f} MB. Observe more variables, or from Python raise the memory budget."
+        )

@@ -2,15 +2,15 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Literal
 
-from pgm_engine.drawing.sheets import Row, factor_sheet, short_number
+from pgm_engine.drawing.sheets import factor_sheet, short_number
 from pgm_engine.drawing.tex import tex_document, tex_text
 from pgm_engine.errors import PgmError
 from pgm_engine.formats.spreadsheets import inert
 from pgm_engine.inference import Posterior
+from pgm_engine.listing import Listing
 from pgm_engine.model import Factor, Network
 from pgm_engine.model.variable import MAX_STATES
 
@@ -18,16 +18,6 @@ TableFormat = Literal["csv", "latex"]
 TABLE_FORMATS: dict[str, TableFormat] = {".csv": "csv", ".tex": "latex"}
 
 _LATEX_COLUMNS, _LATEX_DIGITS = 8, 6
-
-
-@dataclass(frozen=True)
-class _Block:
-    """One table, ready to write. Its first `label_count` columns are text, and the others numbers."""
-
-    title: str
-    header: Sequence[str]
-    label_count: int
-    rows: Iterable[Row]
 
 
 def tables_text(model: Network, format: TableFormat, factors: Sequence[Factor] | None = None) -> str:
@@ -43,7 +33,7 @@ def tables_text(model: Network, format: TableFormat, factors: Sequence[Factor] |
     for factor in model.factors if factors is None else factors:
         sheet = factor_sheet(model, factor, MAX_STATES if format == "csv" else _LATEX_COLUMNS)
         columns = [f"{sheet.subject} = {column}" if sheet.subject else column for column in sheet.columns]
-        blocks.append(_Block(sheet.title, [*sheet.labels, *columns], len(sheet.labels), sheet.rows()))
+        blocks.append(Listing(sheet.title, [*sheet.labels, *columns], len(sheet.labels), sheet.rows()))
     return _written(blocks, format)
 
 
@@ -53,16 +43,20 @@ def marginals_text(model: Network, posterior: Posterior, format: TableFormat) ->
     if not posterior.exact:
         heading = f"approximate probability ({'converged' if posterior.converged else 'not converged'})"
     rows = (((name, state), [p]) for name in model.names for state, p in posterior[name].items())
-    return _written([_Block("Marginals", ["variable", "state", heading], 2, rows)], format)
+    return _written([Listing("Marginals", ["variable", "state", heading], 2, rows)], format)
 
 
-def _written(blocks: Sequence[_Block], format: TableFormat) -> str:
+def listing_text(listing: Listing, format: TableFormat) -> str:
+    return _written([listing], format)
+
+
+def _written(blocks: Sequence[Listing], format: TableFormat) -> str:
     if format not in TABLE_FORMATS.values():
         raise PgmError(f'There is no table format "{format}". The formats are csv and latex.')
     return _csv(blocks) if format == "csv" else _latex(blocks)
 
 
-def _csv(blocks: Sequence[_Block]) -> str:
+def _csv(blocks: Sequence[Listing]) -> str:
     text = io.StringIO()
     text.write("\ufeff")  # Excel reads UTF-8 only after this mark.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
@@ -74,7 +68,7 @@ def _csv(blocks: Sequence[_Block]) -> str:
     return text.getvalue()
 
 
-def _latex(blocks: Sequence[_Block]) -> str:
+def _latex(blocks: Sequence[Listing]) -> str:
     tables = [_longtable(block) for block in blocks]
     # A table too wide for A4 widens the paper, where it would otherwise be cut off.
     paper = min(14_000, max([597, *(width + 114 for _, width in tables)]))
@@ -84,7 +78,7 @@ def _latex(blocks: Sequence[_Block]) -> str:
     return tex_document("[a4paper]{article}", packages, "\n\n".join(text for text, _ in tables) or r"\null")
 
 
-def _longtable(block: _Block) -> tuple[str, int]:
+def _longtable(block: Listing) -> tuple[str, int]:
     """Its source, and about how many points wide it is."""
     rows = [[*labels, *(short_number(x, _LATEX_DIGITS) for x in values)] for labels, values in block.rows]
     header, *body = (" & ".join(map(tex_text, row)) + r" \\" for row in (block.header, *rows))

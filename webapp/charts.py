@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
-import msgspec
-from dash import dcc
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from pgm_engine.charts import BarChart, Chart, HeatMap, LineChart, number_text
@@ -13,26 +12,25 @@ from pgm_engine.drawing.chart_scene import DARKEST_SHADE, ticks
 from pgm_engine.drawing.text import FONT_STACK, shortened, text_width
 from pgm_engine.drawing.theme import Theme
 from webapp.commands.state import Command
+from webapp.widgets import attributes, button
 
 CONFIG: Any = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
 
 _WIDTH, _LABEL_WIDTH, _NUMBER_WIDTH = 320, 120, 58
-_BAR, _LINE = 14, 19
+_BAR, _LINE, _AXIS = 14, 19, 22
 _MOST_NUMBERED_COLUMNS = 4
 
 _Json = dict[str, Any]
 
 
-def graph(
-    chart: Chart, theme: Theme, name: str, clicks: Sequence[Command] = (), marked: int = -1
-) -> Component:
+def graph(chart: Chart, theme: Theme, name: str, clicks: Sequence[Command] = ()) -> Component:
     """`name` is its id on the page. The title and the caption are for exports: the panel has its own.
 
-    In a bar chart, a click on a label's row sends its command in `clicks`, and the row `marked` stands out.
+    In a bar chart, a click on a label's row sends its command in `clicks`.
     """
     match chart:
         case BarChart():
-            data, layout, height = _bar_chart(chart, theme, clicks, marked)
+            data, layout, height = _bar_chart(chart, theme)
         case LineChart():
             data, layout, height = _line_chart(chart, theme)
         case HeatMap():
@@ -49,13 +47,16 @@ def graph(
         **layout,
         **{key: axis | layout[key] for key in ("xaxis", "yaxis")},
     }
-    return dcc.Graph(
-        id=name,
-        className="clickable-chart" if clicks else None,
-        figure={"data": data, "layout": layout},
-        config=CONFIG,
-        style={"height": height},
+    plot = dcc.Graph(
+        id=name, figure={"data": data, "layout": layout}, config=CONFIG, style={"height": height}
     )
+    if not (clicks and isinstance(chart, BarChart)):
+        return plot
+    # Buttons over the rows take clicks and keys alike, which Plotly's own events do not.
+    pairs = zip(chart.labels, clicks, strict=True)
+    rows = [button(None, command, title=label, **attributes(aria_label=label)) for label, command in pairs]
+    inset = {"inset": f"{layout['margin']['t']}px -4px {_AXIS}px"}
+    return html.Div([plot, html.Div(rows, className="chart-rows", style=inset)], className="clickable-chart")
 
 
 def _plain(text: str, width: float = _WIDTH) -> str:
@@ -70,9 +71,7 @@ def _legend_height(names: Sequence[str]) -> int:
     return 8 + _LINE * int(-(-len(names) // max(columns, 1)))
 
 
-def _bar_chart(
-    chart: BarChart, theme: Theme, clicks: Sequence[Command], marked: int
-) -> tuple[list[_Json], _Json, int]:
+def _bar_chart(chart: BarChart, theme: Theme) -> tuple[list[_Json], _Json, int]:
     """Labels too long to stand beside their bars go above them."""
     rows, bars = list(range(len(chart.labels))), _BAR * max(len(chart.series), 1)
     label_width = max((text_width(label, 12) for label in chart.labels), default=0)
@@ -85,15 +84,11 @@ def _bar_chart(
     has_legend = any(series.name for series in chart.series)
     top = _legend_height([series.name for series in chart.series]) if has_legend else 4
     marks, shift = ticks(low, high, 4), _LINE / 2 / step * is_above
-    across = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "line": {"width": 0}}
-    band = across | {"y0": marked - 0.5 - shift, "y1": marked + 0.5 - shift, "fillcolor": theme.track}
     above = {"xref": "paper", "x": 0, "xanchor": "left", "yshift": (bars + _LINE) / 2, "showarrow": False}
     layout = {
-        "margin": {"l": 0, "r": 0, "t": top, "b": 22},
+        "margin": {"l": 0, "r": 0, "t": top, "b": _AXIS},
         "bargap": 1 - bars / step,
         "showlegend": has_legend,
-        "hovermode": "y" if clicks else "closest",
-        "shapes": [band] * (marked >= 0),
         "annotations": [
             above | {"y": row, "text": _plain(label), "font": {"color": theme.ink}}
             for row, label in enumerate(chart.labels if is_above else ())
@@ -107,10 +102,10 @@ def _bar_chart(
         }
         | {"tickvals": rows, "ticktext": list(map(_plain, chart.labels)), "ticklabelstandoff": 6},
     }
-    return _bar_traces(chart, theme, clicks), layout, top + 22 + step * len(rows)
+    return _bar_traces(chart, theme), layout, top + _AXIS + step * len(rows)
 
 
-def _bar_traces(chart: BarChart, theme: Theme, clicks: Sequence[Command]) -> list[_Json]:
+def _bar_traces(chart: BarChart, theme: Theme) -> list[_Json]:
     return [
         {
             "type": "bar",
@@ -121,8 +116,7 @@ def _bar_traces(chart: BarChart, theme: Theme, clicks: Sequence[Command]) -> lis
             "y": list(range(len(chart.labels))),
             "text": list(map(number_text, series.values)),
             "hovertext": list(map(_plain, chart.labels)),
-            "hoverinfo": "none" if clicks else "name+text",
-            "customdata": [msgspec.json.encode(command).decode() for command in clicks],
+            "hoverinfo": "name+text",
             "textposition": "outside",
             "textfont": {"size": 11},
             "constraintext": "none",
@@ -158,6 +152,7 @@ def _line_chart(chart: LineChart, theme: Theme) -> tuple[list[_Json], _Json, int
 
 
 def _heat_map(chart: HeatMap, theme: Theme) -> tuple[list[_Json], _Json, int]:
+    is_crowded = len(chart.columns) > _MOST_NUMBERED_COLUMNS
     trace = {
         "type": "heatmap",
         "z": [list(values) for values in chart.values],
@@ -168,7 +163,7 @@ def _heat_map(chart: HeatMap, theme: Theme) -> tuple[list[_Json], _Json, int]:
         "xgap": 1,
         "ygap": 1,
         "text": [[f"{value:.3f}" for value in values] for values in chart.values],
-        "texttemplate": "%{text}" * (len(chart.columns) <= _MOST_NUMBERED_COLUMNS),
+        "texttemplate": "%{text}" * (not is_crowded),
         "textfont": {"size": 11, "color": theme.ink},
         "hovertext": [
             [
@@ -186,13 +181,13 @@ def _heat_map(chart: HeatMap, theme: Theme) -> tuple[list[_Json], _Json, int]:
             "tickvals": list(range(len(labels))),
             "ticktext": [_plain(label, 100) for label in labels],
             "ticks": "",
+            "ticklabelstandoff": 4,
             "showgrid": False,
         }
 
     layout = {
         "margin": {"l": 8, "r": 0, "t": 8, "b": 4},
-        "xaxis": axis(chart.column_title, chart.columns) | {"side": "top"},
+        "xaxis": axis(chart.column_title, chart.columns) | {"side": "top", "tickangle": -90 * is_crowded},
         "yaxis": axis(chart.row_title, chart.rows) | {"autorange": "reversed"},
     }
-    is_crowded = len(chart.columns) > _MOST_NUMBERED_COLUMNS
     return [trace], layout, 50 + 60 * is_crowded + max(110, 22 * len(chart.rows))

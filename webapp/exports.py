@@ -67,6 +67,10 @@ class Figure(Struct, frozen=True, tag=True):
     transparent: bool = False
     scale: float = 2
 
+    @property
+    def extension(self) -> str:
+        return "tex" if self.format == "tikz" else self.format
+
     def file(self, source: Source) -> File:
         sight, tab = source.sight(), source.tab
         answer = sight.answer
@@ -78,7 +82,7 @@ class Figure(Struct, frozen=True, tag=True):
         if self.tables:
             scene = with_tables(scene, answer.document.model)
         data = figure(scene, self.format, legend=self.legend, transparent=self.transparent, scale=self.scale)
-        return File(source.named(".tex" if self.format == "tikz" else f".{self.format}"), data)
+        return File(source.named(f".{self.extension}"), data)
 
 
 class Numbers(Struct, frozen=True, tag=True):

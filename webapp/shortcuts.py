@@ -7,7 +7,7 @@ from msgspec import Struct
 from webapp.commands.arranging import AutoLayout, Nudge
 from webapp.commands.clipboard import Copy, Duplicate
 from webapp.commands.connections import AddFactor, ConnectSelected, Delete, Reverse
-from webapp.commands.evidence import ObserveSelected, Retract
+from webapp.commands.evidence import EditFinding, ObserveSelected, Retract
 from webapp.commands.tables import Define
 from webapp.commands.undo import Redo, Undo
 from webapp.commands.viewing import Select, SelectAll, SelectNext, ShowDialog
@@ -64,6 +64,7 @@ SHORTCUTS = {
             "Delete", {"Delete": Delete(), "Backspace": Delete()}, menus="variable note edge factor several"
         ),
         Shortcut("Observe a state, or retract it", {str(n): ObserveSelected(n) for n in range(1, 10)}, "1–9"),
+        Shortcut("Enter other evidence, or intervene", {"E": EditFinding()}, menus="variable"),
         Shortcut("Retract all evidence", {"0": Retract()}, menus="canvas"),
     ),
     "Select and look": (

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pgm_engine import ImpossibleEvidence, Inference, Network, PgmError, maximal_cliques
-from pgm_engine.analysis.resolving import resolved
 from pgm_engine.drawing.view import Results
 from pgm_engine.inference import warm_up
 from webapp.document import Document
@@ -169,9 +168,8 @@ class Solver:
             try:
                 if results.stale:
                     known = None if evidence else results.prior
-                    asked, plain = resolved(engine, evidence, progress)
                     results = replace(
-                        results, posterior=known or asked.posterior(plain, progress=progress), stale=False
+                        results, posterior=known or engine.posterior(evidence, progress=progress), stale=False
                     )
                     self._publish(question, results=results)
             except PgmError as error:

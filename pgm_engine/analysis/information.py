@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pgm_engine.analysis.resolving import resolved
 from pgm_engine.inference import Inference
 from pgm_engine.inference.plan import Progress
 from pgm_engine.model import Table
@@ -38,8 +37,7 @@ def mutual_information(
     [False, True]
     """
     groups = [[group] if isinstance(group, str) else group for group in (given, first, second)]
-    engine, plain = resolved(engine, evidence or {}, progress)
-    joint = engine.joint([name for group in groups for name in group], plain, progress)
+    joint = engine.joint([name for group in groups for name in group], evidence, progress)
     joint = joint.reshape([math.prod(engine.model.shape(group)) for group in groups])
     with np.errstate(invalid="ignore"):
         second_given = joint.sum(1, keepdims=True) / joint.sum((1, 2), keepdims=True)

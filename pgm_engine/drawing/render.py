@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
-from pgm_engine.analysis.resolving import resolved
 from pgm_engine.drawing.theme import ThemeName
 from pgm_engine.drawing.view import NodeStyle, Results, View, ViewKind
 from pgm_engine.drawing.wording import caveats
@@ -97,7 +96,7 @@ def _results(model: Network, view: View, evidence: Evidence) -> Results:
     needs_prior = bool(evidence) and isinstance(model, MarkovNetwork)
     return Results(
         evidence=evidence,
-        posterior=Inference.posterior(*resolved(engine, evidence)) if engine else None,
+        posterior=engine.posterior(evidence) if engine else None,
         prior=engine.posterior({}) if engine and needs_prior else None,
         junction_tree=junction_tree(model) if is_tree or view.shows_fill_edges else None,
         maximal_cliques=maximal_cliques(model) if view.cliques == "moral" and not is_tree else None,

@@ -1,9 +1,9 @@
 """Marginals, the weight of the evidence, and most probable explanations."""
 
 from pgm_engine.inference.engine import MEMORY_BUDGET, Inference
-from pgm_engine.inference.evidence import Evidence, Likelihood
 from pgm_engine.inference.posterior import Explanation, FactorPosteriors, Posterior
 from pgm_engine.inference.warming import warm_up
+from pgm_engine.model.findings import Evidence, Likelihood
 
 __all__ = [
     "MEMORY_BUDGET",

@@ -7,21 +7,25 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from pgm_engine.errors import PgmError
+from pgm_engine.errors import ImpossibleEvidence, PgmError, TooWide
 from pgm_engine.graph.junction_tree import JunctionTree, join_cliques
 from pgm_engine.graph.scopes import scopes_of
 from pgm_engine.inference.conflict import explain
-from pgm_engine.inference.evidence import Evidence, certain_states, findings_of
+from pgm_engine.inference.evidence import certain_states, findings_of
 from pgm_engine.inference.loopy import approximate
 from pgm_engine.inference.plan import Outcome, Progress
 from pgm_engine.inference.planner import Planner
 from pgm_engine.inference.posterior import Explanation, FactorPosteriors, Posterior
 from pgm_engine.inference.propagation import FACTOR_BELIEFS, MARGINALS, MAXIMUM, WEIGHT, Goal
+from pgm_engine.inference.resolving import resolved
 from pgm_engine.model import BayesianNetwork, Factor, Network
+from pgm_engine.model.findings import Do, Evidence, Held, RuledOut
 from pgm_engine.model.tables import Table, check_shape
 from pgm_engine.model.variable import first_repeat
 
 MEMORY_BUDGET = 800_000_000
+
+_NEED_RESOLVING = frozenset({Do, Held, RuledOut})
 
 
 class Inference:
@@ -110,6 +114,13 @@ class Inference:
         table.setflags(write=False)
         return table
 
+    def log10_weight(self, evidence: Evidence | None = None, progress: Progress | None = None) -> float:
+        """A posterior's `log10_z` for about half the work, and -inf for impossible evidence."""
+        try:
+            return self._attempt(evidence or {}, WEIGHT, progress, ())[0].log10_weight
+        except ImpossibleEvidence:
+            return -math.inf
+
     def _log10_z(self, evidence: Evidence | None, outcome: Outcome) -> float:
         return 0.0 if self._is_directed and not evidence else outcome.log10_weight
 
@@ -130,6 +141,11 @@ class Inference:
     def _attempt(
         self, evidence: Evidence, goal: Goal, progress: Progress | None, queried: tuple[Factor, ...]
     ) -> tuple[Outcome, bool, bool]:
+        if not hasattr(evidence, "values"):
+            raise PgmError(f"Evidence maps variables to states, such as {{'rain': 'yes'}}, not {evidence!r}.")
+        if not _NEED_RESOLVING.isdisjoint(map(type, evidence.values())):
+            engine, plain = resolved(self, evidence, progress)
+            return engine._attempt(plain, goal, progress, queried)
         states, likelihoods = findings_of(self.model, self._certain, evidence)
         planner, factors = self._planner, self.model.factors
         if extra := likelihoods + queried:
@@ -137,10 +153,7 @@ class Inference:
         if route := planner.route(states, self._certain, goal, goal != WEIGHT and not queried):
             return route.run(factors, states, goal, progress), True, True
         if goal not in (WEIGHT, MARGINALS):
-            raise PgmError(
-                "The model is too wide for an exact answer to this query: it would take more than "
-                f"{self.memory_budget / 1e6:,.0f} MB. Observe more variables, or raise the memory budget."
-            )
+            raise TooWide(self.memory_budget)
         outcome, converged = approximate(planner.scopes, factors, states, progress)
         return outcome, False, converged
 

@@ -21,6 +21,7 @@ Route: TypeAlias = Plan | Pieces
 _REMEMBERED_ROUTES = 4
 _CELLS_PER_BYTE = 4  # Pieces take turns in memory, so the budget has to bound their time too.
 _SHARE = 0.8  # Of the whole tree's cost, that pieces may have under findings.
+_NOT_WORTH_A_SEARCH = 30_000  # Cells that are propagated sooner than a better order is found.
 _PRUNING_PAYS = 4  # When the whole tree costs this many times its bookkeeping.
 
 
@@ -53,7 +54,7 @@ class Planner:
     def _inherit(self, inherited: Triangulation) -> Triangulation | None:
         """The base's order, if it serves as well for the further factors."""
         found = following(self.scopes, inherited.elimination)
-        return found if found.cells <= 1.5 * inherited.cells else None
+        return found if found.cells <= max(1.5 * inherited.cells, _NOT_WORTH_A_SEARCH) else None
 
     @property
     def triangulation(self) -> Triangulation:

@@ -44,6 +44,11 @@ class Posterior(Mapping[str, Mapping[str, float]]):
         self._model, self._places, self._marginals = model, places, marginals
         self.log10_z, self.exact, self.converged = log10_z, exact, converged
 
+    @property
+    def flat(self) -> Table:
+        """Every marginal end to end, in declared order, as a read-only array."""
+        return self._marginals
+
     def array(self, name: str) -> Table:
         """A variable's marginal as a read-only array."""
         try:

@@ -7,11 +7,11 @@ from numbers import Integral
 
 import numpy as np
 
-from pgm_engine.analysis.resolving import resolved
 from pgm_engine.errors import ImpossibleEvidence, PgmError
 from pgm_engine.graph.junction_tree import junction_tree
 from pgm_engine.inference import Inference
 from pgm_engine.inference.plan import Progress
+from pgm_engine.inference.resolving import resolved
 from pgm_engine.learning.cases import Cases
 from pgm_engine.learning.dataset import Codes, Column, Dataset, check_size, narrowed
 from pgm_engine.learning.fitting import seeded
@@ -100,7 +100,7 @@ def _tree_stages(model: Network, evidence: Evidence) -> list[_Stage]:
     try:
         posteriors = Inference(replace(rest, factors=[*ones, *rest.factors])).factor_posteriors().tables
     except ImpossibleEvidence:
-        Inference.posterior(*resolved(Inference(model), evidence))  # Its error names the findings that clash.
+        Inference(model).posterior(evidence)  # Its error names the findings that clash.
         raise
     stages: list[_Stage] = [((), (name,), weights[name]) for name in fixed]
     drawn: set[str] = set()

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from pgm_engine.analysis.resolving import resolved
 from pgm_engine.drawing.wording import factor_title
 from pgm_engine.errors import ImpossibleEvidence
 from pgm_engine.graph.neighbours import Names
 from pgm_engine.inference import Inference
+from pgm_engine.inference.resolving import resolved
 from pgm_engine.model import BayesianNetwork, Network, Table, findings
 from pgm_engine.model.findings import Do, Evidence, Likelihood, RuledOut, finding_text
 

@@ -93,11 +93,11 @@ class NoisyMax:
         check_shape(shape, "A noisy-MAX table")
         table = self.leak[list(self.levels)]
         for effect in self.effects:
-            table = _maximum_of(table[..., np.newaxis, :], effect[:, self.levels])
+            table = maximum_of(table[..., np.newaxis, :], effect[:, self.levels])
         return table[..., np.argsort(self.levels)]
 
 
-def _maximum_of(first: Table, second: Table) -> Table:
+def maximum_of(first: Table, second: Table) -> Table:
     """The distribution of the higher of two levels. It never subtracts, so rare levels stay accurate."""
     first_below = np.zeros_like(first)
     np.cumsum(first[..., :-1], axis=-1, out=first_below[..., 1:])

@@ -3,15 +3,13 @@
 from dash import html
 
 from pgm_engine.drawing.wording import counted
-from pgm_engine.model.findings import finding_text
-from webapp.commands.evidence import Retract
+from webapp.analysis_widgets import finding_list
 from webapp.commands.nodes import DescribeModel
-from webapp.commands.viewing import Select, ShowDialog
+from webapp.commands.viewing import ShowDialog
 from webapp.context import Context
-from webapp.widgets import Content, Piece, button, icon_button, long_field, remark, row, section
+from webapp.widgets import Content, button, long_field, remark, row, section
 from webapp.workspace import NewModel
 
-_MOST_FINDINGS = 100
 _GUEST_HINT = (
     "This browser has a private workspace of its own. If you started the server, open the address that it "
     "printed to find your models."
@@ -42,7 +40,7 @@ def render(context: Context) -> Content | None:
             ),
             aside=html.Span(size),
         ),
-        _evidence(context),
+        finding_list(context),
         section(
             "How to",
             html.Ul(gestures, className="gestures"),
@@ -58,17 +56,6 @@ def render(context: Context) -> Content | None:
             None if context.is_owner else remark(_GUEST_HINT),
         ),
     ]
-
-
-def _evidence(context: Context) -> Piece:
-    findings = list(context.document.findings.items())
-    rows = []
-    for key, finding in findings[:_MOST_FINDINGS]:
-        name = context.document.variable(key).name
-        show = button(finding_text(name, finding), Select((key,), reveal=True), look="entry")
-        rows.append(row(show, icon_button("close", f"Retract {name}", Retract((key,)))))
-    more = remark(f"And {len(findings) - len(rows):,} more.") if len(findings) > len(rows) else None
-    return section("Evidence", *rows, more) if rows else None
 
 
 def empty_canvas(context: Context) -> Content | None:

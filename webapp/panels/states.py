@@ -3,10 +3,21 @@
 from dash import html
 
 from pgm_engine import Variable
-from webapp.commands.evidence import Observe
+from webapp.commands.evidence import EditFinding, Observe
 from webapp.commands.states import AddState, MoveState, RemoveState, RenameState
 from webapp.context import Context
-from webapp.widgets import Content, Piece, attributes, icon_button, remark, row, section, text_field, toggle
+from webapp.widgets import (
+    Content,
+    Piece,
+    attributes,
+    button,
+    icon_button,
+    remark,
+    row,
+    section,
+    text_field,
+    toggle,
+)
 
 _MOST_STATES = 200
 
@@ -18,7 +29,8 @@ def render(context: Context) -> Content | None:
     rows = [_state(variable, index, observed) for index in range(min(count, _MOST_STATES))]
     more = remark(f"And {count - len(rows):,} more.") if count > len(rows) else None
     add = text_field("Add a state", "", AddState(variable.key), "Add a state…", "bare quiet adding")
-    return [section("States", html.Div(rows, className="states"), more, add)]
+    evidence = button("Other evidence…", EditFinding(variable.key), look="link")
+    return [section("States", html.Div(rows, className="states"), more, add, aside=evidence)]
 
 
 def _state(variable: Variable, index: int, observed: object) -> Piece:

@@ -4,6 +4,7 @@ from dash import html
 
 from pgm_engine.drawing.wording import caveats, counted, weight_text
 from webapp.commands.evidence import Retract
+from webapp.commands.viewing import ShowPage
 from webapp.context import Context
 from webapp.solver import is_compiled
 from webapp.widgets import Content, Piece, button
@@ -16,6 +17,8 @@ def render(context: Context) -> Content:
     ]
     if findings:
         pill.append(button(f"Clear {counted(findings, 'finding')}", Retract(), look="link"))
+    if answer.clash and context.tab.page != "evidence":
+        pill.append(button("Why?", ShowPage("evidence"), look="link"))
     warnings = [html.P(text, className="banner") for text in caveats(context.model, context.results)]
     problems = [html.P(answer.problem, className="banner error", role="alert")] if answer.problem else []
     return [html.Div(pill, className="pill"), *problems, *warnings]

@@ -8,12 +8,18 @@ from webapp.studies.clifford import Factorising, Splitting
 from webapp.studies.columns import Columns
 from webapp.studies.converting import Converting
 from webapp.studies.decomposing import Decomposing
+from webapp.studies.evidence import ExplainEvidence
+from webapp.studies.explanation import MostProbable
 from webapp.studies.fitting import Fitting
 from webapp.studies.independence import Separating
+from webapp.studies.joint import JointQuery
 from webapp.studies.junction import Building, Passing
+from webapp.studies.observing import ObserveNext
 from webapp.studies.probabilities import Multiplying
 from webapp.studies.rows import Rows
 from webapp.studies.sampling import Sampling
+from webapp.studies.scenarios import Scenarios
+from webapp.studies.sensitivity import Sensitive
 from webapp.studies.study import Study
 from webapp.tab import Tab
 
@@ -32,6 +38,12 @@ STUDIES: dict[str, type[Study[Any]]] = {
     "splitting": Splitting,
     "factorising": Factorising,
     "converting": Converting,
+    "evidence": ExplainEvidence,
+    "scenarios": Scenarios,
+    "joint": JointQuery,
+    "explanation": MostProbable,
+    "observing": ObserveNext,
+    "sensitivity": Sensitive,
 }
 
 

@@ -27,7 +27,8 @@ function press({ session, workspace, gestures, grid }, button) {
   const { command, action, download, gesture, confirm, ranged } = button.dataset;
   const fields = button.form ? Object.fromEntries(new FormData(button.form)) : {};
   if (confirm && !window.confirm(confirm)) return;
-  if (command) session.send({ ...JSON.parse(command), ...(ranged ? grid.selectedRows() : {}) });
+  const typed = button.form ? { fields: [...new FormData(button.form).values()] } : {};
+  if (command) session.send({ ...JSON.parse(command), ...typed, ...(ranged ? grid.selectedRows() : {}) });
   if (action) workspace.act({ ...JSON.parse(action), ...fields });
   if (download) workspace.download({ ...JSON.parse(download), ...fields });
   if (gesture) gestures[gesture](button);

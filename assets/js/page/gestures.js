@@ -22,9 +22,11 @@ export function namedGestures({ canvas, session, grid }) {
       const point = menuPoint(control);
       session.send({ type: "Paste", position: point && [point.x, point.y] });
     },
-    editTable: () => {
+    editTable: (control) => {
       session.send({ type: "ShowPage", page: "inspect" });
       grid.focus();
+      const cell = control?.dataset?.cell;
+      if (cell) grid.inTurn(() => grid.cursor.goTo(...JSON.parse(cell)));
     },
     find: () => byId("find").select(),
     fit: () => canvas.viewport.fit(),
