@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct, field
@@ -42,7 +43,7 @@ class Selection:
     def is_single(self) -> bool:
         return len(self.keys) == 1
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """Every variable that is selected, itself or through an edge, a factor or a clique."""
         groups = [*self.edges, *(factor.scope for factor in self.factors), *self.cliques]

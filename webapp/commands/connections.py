@@ -12,8 +12,12 @@ from pgm_engine.model.edits.variables import remove_variables, with_factors
 from webapp.commands.state import Command, Offer, State
 from webapp.tab import Selection, selected
 
+_MOST_AT_ONCE = 200
+
 
 def _connected(state: State, pairs: list[tuple[str, str]]) -> State:
+    if len(pairs) > _MOST_AT_ONCE:
+        raise PgmError(f"That is {len(pairs):,} edges; at most {_MOST_AT_ONCE} can be drawn at once.")
     model = state.model
     try:
         for source, target in pairs:
@@ -121,7 +125,7 @@ class Delete(Command, frozen=True):
     def apply(self, state: State) -> State:
         doomed = state.selection if self.keys is None else selected(state.document, self.keys)
         model, names = state.model, {variable.name for variable in doomed.variables}
-        edges = [edge for edge in doomed.edges if names.isdisjoint(edge)]
+        keys, edges = set(doomed.keys), [edge for edge in doomed.edges if names.isdisjoint(edge)]
         if isinstance(model, BayesianNetwork):
             if doomed.factors and not names:
                 raise PgmError("Each node of a Bayesian network has one table. Delete the node or an arc.")
@@ -130,10 +134,10 @@ class Delete(Command, frozen=True):
                 warning, offer=Offer("Delete and split", Delete(doomed.keys, confirmed=True))
             )
         else:
-            model = replace(model, factors=[f for f in model.factors if f.key not in doomed.keys])
+            model = replace(model, factors=[f for f in model.factors if f.key not in keys])
         for source, target in edges:
             model = disconnect(model, source, target)
-        notes = [note for note in model.notes if note.key not in doomed.keys]
+        notes = [note for note in model.notes if note.key not in keys]
         return state.edited(
             f"Delete {_described(doomed)}", remove_variables(replace(model, notes=notes), names)
         )

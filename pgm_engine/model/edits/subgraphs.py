@@ -1,11 +1,13 @@
 """Copying part of a model into another, or into itself."""
 
 import re
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from itertools import count
 
 from pgm_engine.errors import PgmError
-from pgm_engine.model.edits.variables import Model, remove_variables, rename_variables, unused_name
+from pgm_engine.model.edits.variables import Model, remove_variables, rename_variables
 from pgm_engine.model.network import BayesianNetwork, Network
 from pgm_engine.model.variable import Point, new_key
 
@@ -22,8 +24,10 @@ def merged(model: Model, part: Network, shift: Point) -> Model:
             "Nodes of a Markov network cannot go into a Bayesian one: their edges have no direction."
         )
     taken, names = {*model.names, *part.names}, {}
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
     for name in (name for name in part.names if name in model.indices):
-        names[name] = unused_name(taken, re.sub(r"\d+$", "", name), first=2)
+        stem = re.sub(r"\d+$", "", name)
+        names[name] = next(new for number in numbers[stem] if (new := f"{stem}{number}") not in taken)
         taken.add(names[name])
     part = rename_variables(part, names)
 
