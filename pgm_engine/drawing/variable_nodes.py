@@ -1,5 +1,6 @@
 """The variables of a scene: their cards, their bars and their warnings."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import islice
 
@@ -59,11 +60,13 @@ def _shown_marginals(model: Network, results: Results) -> list[tuple[Variable, T
         name = variable.name
         if state := fixed_state(results.evidence.get(name)):
             shown.append((variable, weights_of(variable, state)))
-        elif posterior is not None and (
-            not results.stale or tuple(posterior.get(name, ())) == variable.states
-        ):
+        elif posterior is not None and (not results.stale or _has_states(posterior, variable)):
             shown.append((variable, posterior.array(name)))
     return shown
+
+
+def _has_states(posterior: Mapping[str, Mapping[str, float]], variable: Variable) -> bool:
+    return variable.name in posterior and tuple(posterior[variable.name]) == variable.states
 
 
 def accents(
