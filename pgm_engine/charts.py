@@ -66,6 +66,7 @@ class HeatMap:
     columns: Sequence[str]
     values: Sequence[Sequence[float]]
     caption: Sequence[str] = ()
+    is_shaded: bool = True
 
     @property
     def largest(self) -> float:

@@ -130,7 +130,7 @@ def _cells(chart: HeatMap, theme: Theme) -> Iterator[Mark]:
     for row, values in enumerate(chart.values):
         for column, value in enumerate(values):
             x, y = left + width * column, top + _CELL_HEIGHT * row
-            shade = theme.tint(theme.bar, DARKEST_SHADE * value / largest)
+            shade = theme.tint(theme.bar, DARKEST_SHADE * value / largest) if chart.is_shaded else theme.card
             yield Box(x, y, width, _CELL_HEIGHT, 0, shade, theme.track)
             line = baseline(y + _CELL_HEIGHT / 2, _SMALL)
             yield Text(x + width / 2, line, (number_text(value),), _SMALL, theme.ink, "center")

@@ -1,5 +1,7 @@
 """The misconception and the Asia lessons, with the textbooks' numbers."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -27,6 +29,12 @@ def table(editor):
     return {label: numbers for label, *numbers in rows(editor, ".data-table tbody tr")}
 
 
+def saved(editor, button):
+    with editor.page.expect_download() as download:
+        editor.push(button)
+    return download.value.path().read_text("utf-8")
+
+
 def assert_beliefs(editor, state, **expected):
     shown = table(editor)
     assert {name: shown[f"{name} = {state}"] for name in expected} == {n: [p, p] for n, p in expected.items()}
@@ -36,6 +44,8 @@ def test_the_misconception_from_factors_to_probabilities(editor):
     editor.menu("File", "Misconception")
     learn(editor, "From factors to probabilities")
     shows(editor, "7,201,840", "5 × 100 × 100 × 100 = 5,000,000", "0, 1, 1, 0: 5,000,000, or P = 0.694267")
+    assert {"φ(A, B)", "5000000", "0.694267"} <= set(re.findall(r">([^<]+)<", saved(editor, "SVG")))
+    assert saved(editor, "CSV").splitlines()[7].startswith('"0","1","1","0",')
     editor.push("Factor").push("φ(A, B)")
     shows(editor, "The factor peaks at (0, 0), and the marginal at (0, 1)")
     assert [*table(editor).values()] == [
@@ -171,7 +181,6 @@ def test_asia_junction_tree_and_messages(editor):
     shows(editor.push("Step forward"), "P(e) = 0.00450138")
     assert_beliefs(editor, "yes", tub="0.087751", lung="0.099525", bronc="0.811402", smoke="0.625920")
 
-    with editor.page.expect_download() as download:
-        editor.push("HTML page")
-    assert all(title in download.value.path().read_text("utf-8") for title in ASIA_MESSAGES)
+    solution = saved(editor, "HTML page")
+    assert all(title in solution for title in ASIA_MESSAGES)
     assert ">root<" in editor.download("SVG").path().read_text("utf-8")

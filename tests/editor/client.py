@@ -7,10 +7,10 @@ import msgspec
 import pgm_engine as pgm
 
 
-def panel_request(callback, model_id, tab, digests):
+def panel_request(callback, model_id, tab, digests, author="user"):
     """The body with which the page calls Dash's one callback."""
     outputs = [each.partition(".") for each in callback["output"].strip(".").split("...")]
-    shown = {"turn": 1, "model": model_id, "author": "user", "tab": tab}
+    shown = {"turn": 1, "model": model_id, "author": author, "tab": tab}
     return {
         "output": callback["output"],
         "outputs": [{"id": name, "property": prop} for name, _, prop in outputs],
@@ -61,6 +61,15 @@ class Client:
     def settle(self):
         while self.sync()["is_pending"]:
             pass
+
+    def panels(self):
+        """Everything that Dash is sent for this tab, once the results are in."""
+        self.settle()
+        (callback,) = self.http.get("/_dash-dependencies").json
+        body = panel_request(callback, self.id, self.tab, {}, self.author)
+        reply = self.http.post("/_dash-update-component", json=body)
+        assert reply.status_code == 200
+        return reply.json
 
     def key(self, name):
         return next(key for key, node in self.scene["nodes"].items() if node["name"] == name)

@@ -40,23 +40,7 @@ def do(client, *commands):
 
 
 def panels(client):
-    """The text of everything that Dash is sent."""
-    client.settle()
-    (callback,) = (each for each in client.http.get("/_dash-dependencies").json if "panel-" in each["output"])
-    outputs = [
-        dict(zip(("id", "property"), o.split("."), strict=True))
-        for o in callback["output"].strip(".").split("...")
-    ]
-    shown = {"turn": 1, "model": client.id, "author": client.author, "tab": client.tab}
-    body = {
-        "output": callback["output"],
-        "outputs": outputs,
-        "inputs": [{"id": "shown", "property": "data", "value": shown}],
-        "state": [{"id": "digests", "property": "data", "value": {}}],
-    }
-    reply = client.http.post("/_dash-update-component", json=body)
-    assert reply.status_code == 200
-    return msgspec.json.encode(reply.json).decode()
+    return msgspec.json.encode(client.panels()).decode()
 
 
 def stored(database):

@@ -9,6 +9,7 @@ from pgm_engine.drawing.wording import counted, factor_title, findings_text
 from pgm_engine.lessons.joint import BayesRule
 from pgm_engine.lessons.notation import names_text, probability, terms_text, weight
 from pgm_engine.lessons.sums import SumOfProducts, cell_of, states_of
+from webapp.analysis_widgets import downloads
 from webapp.commands.viewing import Choose
 from webapp.context import Context
 from webapp.lesson_widgets import MOST_OFFERED, block, fact, maths, paged, selectable, topics, workings
@@ -37,6 +38,8 @@ def render(context: Context) -> Content:
         content.append(_marginal(context, study, result))
     if result.rule is not None:
         content += _bayes(context, study, result.scope[0], result.rule)
+    if result.table or result.rule or result.marginal is not None:
+        content.append(block(downloads(study.topic)))
     return [*content, _parameters(context) if study.topic == "joint" else None]
 
 

@@ -7,7 +7,9 @@ import pgm_engine as pgm
 from pgm_engine.drawing.highlight import Accent, Highlight, group_highlight
 from pgm_engine.graph.neighbours import Names
 from pgm_engine.lessons.joint import BayesRule, check_rows
+from pgm_engine.lessons.listings import Columns, bayes_columns, joint_columns
 from pgm_engine.lessons.sums import SumOfProducts
+from pgm_engine.results import result_bytes
 from webapp.solver import Answer
 from webapp.studies.picking import Index
 from webapp.studies.study import Progress, Study, check_possible
@@ -65,3 +67,19 @@ class Multiplying(Study[Workings], frozen=True):
         return (
             group_highlight(result.scope, Accent("blue"), legend, dims_rest=False) if result.scope else None
         )
+
+    def file(self, answer: Answer, tab: Tab, result: Workings, ending: str) -> bytes:
+        model = answer.document.model
+        if result.table is not None:
+            columns = joint_columns(result.table)
+        elif result.rule is not None:
+            columns = bayes_columns(model, result.scope[0], result.rule)
+        elif result.marginal is not None:
+            factor = selected(answer.document, tab.selection).table(model) if self.topic == "factor" else None
+            beside = [("Factor", factor.values)] if factor else []
+            columns = Columns(
+                model, "The marginal on a scope", result.scope, [*beside, ("P", result.marginal)]
+            )
+        else:
+            raise pgm.PgmError(f"There is no table to export. {result.refusal}")
+        return result_bytes(columns, f"table{ending}", tab.view.theme)
