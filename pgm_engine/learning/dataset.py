@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -137,13 +138,13 @@ def cell_text(cell: object) -> str:
     """
     if isinstance(cell, float):
         return "" if cell != cell else repr(float(cell)).removesuffix(".0")
-    text = "" if cell is None else str(cell).strip().strip("\ufeff")
+    text = "" if cell is None else str(cell).strip()
     # A quotation mark that comes after a space opens no quoted field, so readers leave it in.
     return text[1:-1].strip() if text != cell and len(text) > 1 and text[0] == text[-1] == '"' else text
 
 
-RawColumn: TypeAlias = tuple[Sequence[object], Codes]
-"""Values as a reader gives them, and a code for each cell."""
+RawColumn: TypeAlias = tuple[list[Any], Codes]
+"""Distinct values as a reader gives them, and a code for each cell."""
 
 
 def coded(rows: Iterable[Sequence[object]], width: int) -> list[RawColumn]:
@@ -198,7 +199,10 @@ def uniquely_named(columns: Iterable[Column]) -> tuple[Column, ...]:
     return tuple(named.values())
 
 
-def _tidied(values: Sequence[object], codes: Codes) -> tuple[list[str], Codes]:
+def _tidied(values: list[Any], codes: Codes) -> tuple[list[str], Codes]:
+    with suppress(TypeError):  # A shortcut for clean text, such as a million identifiers.
+        if list(map(str.strip, values)) == values:
+            return values, codes
     merged: dict[str, int] = {}
     places = [merged.setdefault(cell_text(value), len(merged)) for value in values]
     if len(merged) < len(places):

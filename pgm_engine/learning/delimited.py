@@ -28,6 +28,7 @@ from pgm_engine.learning.headers import HEAD_ROWS, Header, find_header
 _SEPARATORS = "\t;|, "  # Of those that fit equally well, the first wins.
 _HEAD_BYTES = 1_000_000
 _BATCH_BYTES, _BLOCK_BYTES = 1 << 25, 1 << 21
+_MOST_DISTINCT = 0.7
 
 
 class _Layout(NamedTuple):
@@ -52,8 +53,9 @@ def read_delimited(data: bytes, filename: str, names: Collection[str]) -> Datase
     skipped, width = layout.header.row + 1, len(layout.headings)
     check_size(data.count(b"\n") - skipped, width)
     notices: list[str] = []
-    columns = _regular_columns(data, layout) or coded(_evened_rows(data, layout, notices), width)
-    _check_quotes(columns, layout)
+    if (columns := _regular_columns(data, layout)) is None:
+        columns = coded(_evened_rows(data, layout, notices), width)
+        _check_quotes(columns, layout)
     return assembled(filename, layout.headings, columns, skipped + 1, notices)
 
 
@@ -66,51 +68,56 @@ def _layout(head: bytes, separator: str, names: Collection[str]) -> _Layout:
     rows: list[list[str]] = []
     with suppress(csv.Error):  # Under the wrong separator, a quotation mark may never close.
         rows.extend(islice(_rows(head, separator), HEAD_ROWS))
+    if len(rows) > 2 and [rows[1][:1], rows[2][:1]] == [["1"], ["2"]] and _lacks_a_cell(rows):
+        rows[0].insert(0, "")  # R numbers its rows, and writes no heading over the numbers.
     header = find_header(rows, names)
     headings, *body = rows[header.row :] or [[""]]
     widths = Counter(len(row) for row in body if row)
-    if set(widths) == {len(headings) + 1} and all(row[-1] for row in body if row) and separator in "\t ":
-        headings = ["", *headings]  # R writes no heading over the names of its rows.
     share = (1 + widths[len(headings)]) / (1 + widths.total())
     is_split = len(headings) > 1 and (separator != " " or share == 1)
     return _Layout(separator, header, headings or [""], share * is_split * (0.1 if separator == " " else 1))
 
 
+def _lacks_a_cell(rows: Sequence[Sequence[str]]) -> bool:
+    return bool(rows[0]) and all(len(row) == len(rows[0]) + 1 and row[-1] for row in rows[1:3])
+
+
 def _regular_columns(data: bytes, layout: _Layout) -> list[RawColumn] | None:
     """None unless each row is one line of the header's width.
 
-    Discrete cases repeat a lot, so a line is parsed only once in each batch.
+    Discrete cases repeat a lot, so a line is parsed only once in each batch, for as long as that pays.
     """
     lines, skipped = io.BytesIO(data), layout.header.row + 1
     top = list(_rows(b"".join(islice(lines, skipped)) + b"\n", layout.separator))
     if layout.separator == " " or len(top) != skipped + 1 or top[-1]:
         return None
-    tables, places, parsed = [], [], 0
+    tables, places, parsed, repeats = [], [], 0, True
     while lines.tell() < len(data):
         known: dict[bytes, int] = {}
-        batch = [known.setdefault(line, len(known)) for line in lines.readlines(_BATCH_BYTES)]
-        if (table := _parsed(known, layout)) is None:
+        if repeats:
+            batch = [known.setdefault(line, len(known)) for line in lines.readlines(_BATCH_BYTES)]
+        table = _parsed(b"".join(known) or lines.read(_BATCH_BYTES) + lines.readline(), layout)
+        if table is None or (repeats and table.num_rows != len(known)):
             return None
         tables.append(table)
-        places.append(np.array(batch) + parsed)
-        parsed += len(known)
-    if not tables:
-        return None
-    rows, columns = np.concatenate(places), pa.concat_tables(tables).columns
+        places.append((np.array(batch) if repeats else np.arange(table.num_rows)) + parsed)
+        parsed, repeats = parsed + table.num_rows, repeats and len(known) < _MOST_DISTINCT * len(batch)
+    columns = pa.concat_tables(tables).columns if tables else []
     distinct = [raw_column(column.combine_chunks()) for column in columns]
-    if any("\n" in str(value) for values, _ in distinct for value in values):
+    if not distinct or any("\n" in "".join(values) for values, _ in distinct):
         return None
-    return [(values, codes.take(rows)) for values, codes in distinct]
+    rows = np.concatenate(places)
+    return [(values, codes.take(rows)) for values, codes in distinct] if parsed < len(rows) else distinct
 
 
-def _parsed(lines: Collection[bytes], layout: _Layout) -> Any:
-    """Arrow's table with a row for each line, or None."""
+def _parsed(lines: bytes, layout: _Layout) -> Any:
+    """Arrow's table, or None."""
     # Arrow gets a copy: if one of its threads lets go of Python's bytes while Python exits, that aborts.
     copy = pa.BufferOutputStream()
-    copy.write(b"".join(lines))
+    copy.write(lines)
     names = [str(place) for place in range(len(layout.headings))]
     try:
-        table = pyarrow.csv.read_csv(
+        return pyarrow.csv.read_csv(
             pa.BufferReader(copy.getvalue()),
             pyarrow.csv.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
             pyarrow.csv.ParseOptions(delimiter=layout.separator, ignore_empty_lines=False),
@@ -120,7 +127,6 @@ def _parsed(lines: Collection[bytes], layout: _Layout) -> Any:
         )
     except pa.ArrowInvalid:
         return None
-    return table if table.num_rows == len(lines) else None
 
 
 def raw_column(array: Any) -> RawColumn:

@@ -41,7 +41,8 @@ def find_header(rows: Sequence[Sequence[object]], names: Collection[str]) -> Hea
     hits = [len({key for key in map(loose, set(row)) if key in names}) if names else 0 for row in texts]
     best = max(range(len(texts)), key=lambda at: (hits[at], at == first_full), default=0)
     # One name may be a title above the header, or a value below it.
-    row = best if hits and hits[best] > 1 else first_full
+    is_likelier = hits and (hits[best] > 1 or (hits[best] and best < first_full and filled[best] > 1))
+    row = best if is_likelier else first_full
     return Header(row, hits[row] if hits else 0)
 
 

@@ -66,6 +66,8 @@ def _raw(cells: Any) -> RawColumn:
     try:
         array = pa.chunked_array([pa.array(cells, from_pandas=True)]).combine_chunks()
         plain = array.dictionary_decode() if pa.types.is_dictionary(array.type) else array
+        # As a double, a single-precision 0.1 would no longer read as 0.1.
+        plain = plain.cast(pa.string()) if pa.types.is_float32(plain.type) else plain
         return raw_column(plain.dictionary_encode(null_encoding="encode"))
     except (pa.ArrowException, TypeError, OverflowError):  # Cells of several types.
         gaps = cells.isna() if hasattr(cells, "isna") else [False] * len(cells)

@@ -47,7 +47,8 @@ def model_from_data(
             left_out[column.name] = str(error)
     if not variables:
         raise PgmError(f"No column of {dataset.name} makes a variable. {next(iter(left_out.values()))}")
-    tables = [Factor([v.name], uniform((len(v.states),)), placeholder=directed) for v in variables]
+    fill = uniform if directed else np.ones
+    tables = [Factor([v.name], fill((len(v.states),)), placeholder=directed) for v in variables]
     name = "".join(filter(str.isprintable, dataset.name.removesuffix(".gz").rsplit(".", 1)[0]))
     return Start((BayesianNetwork if directed else MarkovNetwork)(variables, tables, name), left_out)
 

@@ -21,7 +21,7 @@ from pgm_engine.errors import PgmError
 from pgm_engine.learning.dataset import MAX_DATA_BYTES, Dataset, assembled, coded
 from pgm_engine.learning.headers import HEAD_ROWS, find_header
 
-MAX_SHEET_CELLS = 15_000_000
+MAX_SHEET_CELLS = 10_000_000
 
 _CELL = re.compile(rb"""\br\s*=\s*["']([A-Za-z]+)(\d+)["'](?:[^<>]*[^<>/])?>""")
 _SAVE_AS_CSV = "Save the sheet as CSV, which may be larger."

@@ -1,8 +1,8 @@
 """Fitting beside pyAgrum, reading included, on rows sampled from a model such as bnlearn's alarm.
 
-uv run python tests/benchmarks/fitting.py MODEL [counting] [em] [growth]
+uv run python tests/benchmarks/fitting.py MODEL [counting] [ids] [em] [growth]
 
-Each fit has a process of its own, so that its peak memory is its own.
+Each fit has a process of its own, and this one stays small, so that the peak memory is the fit's own.
 """
 
 import resource
@@ -18,6 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 import pgm_engine as pgm
+from pgm_engine.learning.dataset import Column
 from pgm_engine.model.tables import uniform
 
 ROUNDS = 3
@@ -80,7 +81,7 @@ def apart(function, *arguments):
         return pool.submit(function, *arguments).result()
 
 
-def write_rows(model_file, path, rows, gaps):
+def write_rows(model_file, path, rows, gaps, has_ids=False):
     data, random = pgm.sample(pgm.load(model_file), rows), np.random.default_rng(1)
     columns = [
         replace(
@@ -88,7 +89,8 @@ def write_rows(model_file, path, rows, gaps):
         )
         for c in data.columns
     ]
-    replace(data, columns=columns).save(path)
+    ids = Column("id", "id", list(map(str, range(rows))), np.arange(rows))
+    replace(data, columns=[*columns, *[ids] * has_ids]).save(path)
 
 
 class Bench:
@@ -101,9 +103,9 @@ class Bench:
         pgm.save(self.model, self.model_file)
         write_rows(source, folder / "warm-up.csv", 20, 0.1)
 
-    def runs(self, sides, rows, gaps, rounds):
+    def runs(self, sides, rows, gaps, rounds, has_ids=False):
         path = self.folder / "rows.csv"
-        apart(write_rows, self.source, path, rows, gaps)
+        apart(write_rows, self.source, path, rows, gaps, has_ids)
         print(f"{rows:,} rows, {gaps:.0%} missing, {path.stat().st_size / 1e6:.0f} MB")
         every = [[apart(side, self.model_file, path, gaps > 0) for side in sides] for _ in range(rounds)]
         best = [min(runs, key=lambda run: run.seconds) for runs in zip(*every, strict=True)]
@@ -111,14 +113,13 @@ class Bench:
             print(f"  {side.__name__:7}{run}", flush=True)
         return best
 
-    def compare(self, rows, gaps, rounds):
-        mine, other = self.runs([ours, theirs], rows, gaps, rounds)
+    def compare(self, rows, gaps, rounds, has_ids=False):
+        mine, other = self.runs([ours, theirs], rows, gaps, rounds, has_ids)
         ratios = other.seconds / mine.seconds, other.processor_seconds / mine.processor_seconds
         print("  {:.1f} times as fast, and {:.1f} times by processor time".format(*ratios))
-        data = pgm.read_data(self.folder / "rows.csv")
         for name, run in (("ours", mine), ("theirs", other)):
             factors = [pgm.Factor(f.scope, run.tables[f.scope[-1]]) for f in self.model.factors]
-            score = pgm.score(replace(self.model, factors=factors), data)
+            score = apart(pgm.score, replace(self.model, factors=factors), self.folder / "rows.csv")
             print(f"  {name:7}log-likelihood {score.log_likelihood:.2f}")
 
 
@@ -127,6 +128,9 @@ def main(source, *parts):
         bench = Bench(Path(source), Path(folder))
         if not parts or "counting" in parts:
             bench.compare(1_000_000, 0, ROUNDS)
+        if not parts or "ids" in parts:
+            print("With a column of row numbers, so that no line repeats:")
+            bench.compare(1_000_000, 0, ROUNDS, has_ids=True)
         if not parts or "em" in parts:
             bench.compare(10_000, 0.1, 1)
         if not parts or "growth" in parts:

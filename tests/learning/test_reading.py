@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 import pgm_engine as pgm
-from pgm_engine.learning import dataset, reading
+from pgm_engine.learning import dataset, delimited, reading
 from pgm_engine.learning.reading import read_bytes
 from pgm_engine.learning.starting import bin_names, cuts_of
 
@@ -55,6 +55,7 @@ SAVED = {
     "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "bars": CLEAN.replace(",", "|"),
     "spaces": '"wet road" Time  fare\nyes tôt 1.5\nno NA 1200\n? None 2.5\nyes ? *\n',
+    "R": '"wet road" "Time" "fare"\n"1" yes tôt 1.5\n"2" no NA 1200\n"3" NA None 2.5\n"4" yes ? NA\n',
     "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "old mac": CLEAN.replace("\n", "\r"),
     "utf-16": CLEAN.encode("utf-16"),
@@ -82,6 +83,22 @@ def test_the_header_is_found_without_a_model(way):
     data = SAVED[way] if way != "excel" else workbook(Cases={(0, 0): "Survey", (2, 1): CLEAN})
     found = read_bytes(data.encode() if isinstance(data, str) else data, "cases")
     assert (list(found), found.rows) == (["wet road", "Time", "fare"], 4)
+
+
+def test_a_merged_cell_stands_in_each_row_and_an_error_is_a_value():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Time", "fare"])
+        sheet.merge_range(1, 0, 2, 0, "tard")
+        sheet.write_formula(2, 1, "=1/0", None, "#DIV/0!")
+    assert dict(read_bytes(file.getvalue(), "cases")) == {"Time": ["tard", "tard"], "fare": ["", "#DIV/0!"]}
+
+
+@pytest.mark.parametrize("size", [20, 150])
+def test_batches_of_lines_join_up(monkeypatch, size):
+    monkeypatch.setattr(delimited, "_BATCH_BYTES", size)
+    assert rows_of(matching_of(CLEAN + CLEAN.partition("\n")[2] * 9)) == ROWS * 10
 
 
 def test_frames_with_gaps_categories_and_mixed_cells():

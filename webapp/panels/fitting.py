@@ -173,10 +173,12 @@ def tables(context: Context) -> Content | None:
     if context.document.data.file is None or not factors:
         return None
     shown = window(_study(context).first, len(factors))
+    # In a large model, selecting a node is the quick way to its lock.
+    selected = [index for index, table in enumerate(factors) if table is context.table and index not in shown]
     return [
         section(
             "Tables",
-            *(_table(context, index) for index in shown),
+            *(_table(context, index) for index in (*selected, *shown)),
             aside=pager("first", shown, len(factors), "tables"),
         )
     ]
