@@ -19,7 +19,7 @@ from pgm_engine.learning.scores import informed_part
 from pgm_engine.learning.sweeps import quiet
 from pgm_engine.model import BayesianNetwork, Factor, MarkovNetwork, Network, Table
 from pgm_engine.model.edits.interventions import intervened
-from pgm_engine.model.findings import Evidence, Held, Likelihood, fixed_state, weights_of
+from pgm_engine.model.findings import Evidence, Held, fixed_state, weights_of
 from pgm_engine.model.tables import MAX_TABLE_CELLS, normalised
 
 _BITS = 38  # Of each draw. The row of the table goes above them.
@@ -72,8 +72,7 @@ def _stages(model: Network, evidence: Evidence) -> list[_Stage]:
     model.check_evidence(evidence)
     if held := [name for name, finding in evidence.items() if isinstance(finding, Held)]:
         plain = resolved(Inference(model), evidence).evidence
-        scales = {name: Likelihood(f.weights) for name in held if not isinstance(f := plain[name], str)}
-        evidence = {**evidence, **scales}
+        evidence = {**evidence, **{name: plain[name] for name in held}}
     model = intervened(model, evidence)
     if not isinstance(model, BayesianNetwork):
         return _tree_stages(model, evidence)

@@ -13,7 +13,6 @@ from pgm_engine.examples import asia, misconception
 from pgm_engine.learning import sweeps
 from pgm_engine.model.edits.cells import define
 from pgm_engine.model.edits.variables import with_factors
-from pgm_engine.model.findings import Likelihood
 from pgm_engine.model.tables import normalised
 from tests import enumeration, strategies
 from tests.pump import pump
@@ -121,7 +120,7 @@ def test_a_sample_honours_every_kind_of_finding():
     assert share(asia(), "smoke", {"bronc": pgm.RuledOut("no")}) == 2 / 3
     found, weights = {"Vibration": "yes", "LowFlow": "yes"}, {"no": 0.2, "yes": 0.8}
     assert share(pump(), "Noise", {**found, "Noise": pgm.Held(weights)}) == 0.8
-    assert share(pump(), "Noise", {**found, "Noise": Likelihood(weights)}) == 0.92069
+    assert share(pump(), "Noise", {**found, "Noise": pgm.Likelihood(weights)}) == 0.92069
     with pytest.raises(pgm.ImpossibleEvidence, match="either = no"):
         share(asia(), "smoke", {"either": "no", "tub": "yes"})
 

@@ -6,12 +6,12 @@ from dash import html
 from pgm_engine.drawing.wording import counted
 from pgm_engine.learning.cases import MISSING
 from pgm_engine.learning.predictions import RowPosteriors
+from webapp.analysis_widgets import target_picker
 from webapp.commands.fitting import ObserveRow
-from webapp.commands.viewing import Find
 from webapp.context import Context
 from webapp.data_widgets import no_data
 from webapp.exports import StudyFile
-from webapp.studies.rows import Rows, target_of
+from webapp.studies.rows import Rows
 from webapp.widgets import Content, Piece, button, data_table, remark, row, section, text_field
 
 _MOST_STATES, _MOST_COLUMNS = 20, 40
@@ -21,7 +21,7 @@ def stepper(context: Context) -> Content:
     study = context.sight.study
     if context.document.data.file is None or not isinstance(study, Rows):
         return [no_data()]
-    data, target = context.document.data.dataset, target_of(context.answer, context.tab)
+    data = context.document.data.dataset
     first, last = int(data.numbers[0]), int(data.numbers[-1])
     number = study.number if first <= study.number <= last else 0
     return [
@@ -34,14 +34,7 @@ def stepper(context: Context) -> Content:
                     button("Next", ObserveRow(step=1), look="primary", disabled=number == last),
                     look="bottom",
                 ),
-                text_field(
-                    "Target",
-                    target.name if target else "",
-                    Find(""),
-                    "Click a node, or type its name",
-                    "stacked",
-                    list="node-names",
-                ),
+                target_picker(context, "Pick one to get its posterior for every row."),
             ]
         )
     ]

@@ -1,16 +1,12 @@
 """The rows of the model's data as evidence, and the selected variable's posterior for each."""
 
-from pgm_engine import Variable, row_posteriors
+from pgm_engine import row_posteriors
 from pgm_engine.drawing.highlight import Accent, Highlight
 from pgm_engine.learning.predictions import RowPosteriors
 from webapp.solver import Answer
+from webapp.studies.analysis import target_of
 from webapp.studies.study import Progress, Study
-from webapp.tab import Tab, selected
-
-
-def target_of(answer: Answer, tab: Tab) -> Variable | None:
-    variables = selected(answer.document, tab.selection).variables
-    return variables[-1] if variables else None
+from webapp.tab import Tab
 
 
 class Rows(Study[RowPosteriors | None], frozen=True):
