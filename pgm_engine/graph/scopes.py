@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pgm_engine.graph.compiled import Integers
-from pgm_engine.model import Network
+from pgm_engine.model import Factor, Network
 
 
 class Scopes(NamedTuple):
@@ -22,13 +22,21 @@ class Scopes(NamedTuple):
     members: Integers
 
 
-def scopes_of(model: Network, extra: Sequence[Sequence[str]] = ()) -> Scopes:
-    """The scopes of the model's factors, and then the `extra` ones."""
-    scopes = [*(factor.scope for factor in model.factors), *extra]
+def scopes_of(model: Network) -> Scopes:
+    scopes = [factor.scope for factor in model.factors]
     indices = model.indices
     return Scopes(
         np.array([len(variable.states) for variable in model.variables], np.int64),
         np.zeros(len(indices), np.int64),
         np.array([0, *accumulate(map(len, scopes))], np.int64),
         np.array([indices[name] for scope in scopes for name in scope], np.int64),
+    )
+
+
+def with_factors(scopes: Scopes, model: Network, extra: Sequence[Factor]) -> Scopes:
+    """The model's `scopes`, and then those of the `extra` factors."""
+    members = np.array([model.indices[name] for factor in extra for name in factor.scope], np.int64)
+    ends = list(accumulate((len(factor.scope) for factor in extra), initial=len(scopes.members)))
+    return scopes._replace(
+        starts=np.concatenate([scopes.starts[:-1], ends]), members=np.concatenate([scopes.members, members])
     )

@@ -9,7 +9,7 @@ import numpy as np
 
 from pgm_engine.errors import ImpossibleEvidence, PgmError, TooWide
 from pgm_engine.graph.junction_tree import JunctionTree, join_cliques
-from pgm_engine.graph.scopes import scopes_of
+from pgm_engine.graph.scopes import scopes_of, with_factors
 from pgm_engine.inference.conflict import explain
 from pgm_engine.inference.evidence import certain_states, findings_of
 from pgm_engine.inference.loopy import approximate
@@ -19,13 +19,11 @@ from pgm_engine.inference.posterior import Explanation, FactorPosteriors, Poster
 from pgm_engine.inference.propagation import FACTOR_BELIEFS, MARGINALS, MAXIMUM, WEIGHT, Goal
 from pgm_engine.inference.resolving import resolved
 from pgm_engine.model import BayesianNetwork, Factor, Network
-from pgm_engine.model.findings import Do, Evidence, Held, RuledOut
+from pgm_engine.model.findings import Evidence
 from pgm_engine.model.tables import Table, check_shape
 from pgm_engine.model.variable import first_repeat
 
 MEMORY_BUDGET = 800_000_000
-
-_NEED_RESOLVING = frozenset({Do, Held, RuledOut})
 
 
 class Inference:
@@ -141,15 +139,18 @@ class Inference:
     def _attempt(
         self, evidence: Evidence, goal: Goal, progress: Progress | None, queried: tuple[Factor, ...]
     ) -> tuple[Outcome, bool, bool]:
-        if not hasattr(evidence, "values"):
-            raise PgmError(f"Evidence maps variables to states, such as {{'rain': 'yes'}}, not {evidence!r}.")
-        if not _NEED_RESOLVING.isdisjoint(map(type, evidence.values())):
+        if (findings := findings_of(self.model, self._certain, evidence)) is None:
             engine, plain = resolved(self, evidence, progress)
             return engine._attempt(plain, goal, progress, queried)
-        states, likelihoods = findings_of(self.model, self._certain, evidence)
+        states, likelihoods = findings
         planner, factors = self._planner, self.model.factors
         if extra := likelihoods + queried:
-            planner, factors = self._planner_with(extra), (*factors, *extra)
+            factors = (*factors, *extra)
+            if queried and self._is_directed and not planner.is_small:
+                scopes = with_factors(planner.scopes, self.model, extra)
+                if route := planner.joint_route(scopes, states, self._certain):
+                    return route.run(factors, states, goal, progress), True, True
+            planner = self._planner_with(extra)
         if route := planner.route(states, self._certain, goal, goal != WEIGHT and not queried):
             return route.run(factors, states, goal, progress), True, True
         if goal not in (WEIGHT, MARGINALS):
@@ -159,7 +160,9 @@ class Inference:
 
     def _planner_with(self, extra: Sequence[Factor]) -> Planner:
         scopes = tuple(factor.scope for factor in extra)
-        planner = self._extended.get(scopes) or self._planner.extended(scopes_of(self.model, scopes))
+        planner = self._extended.get(scopes) or self._planner.extended(
+            with_factors(self._planner.scopes, self.model, extra)
+        )
         self._extended = {scopes: planner}
         return planner
 

@@ -1,9 +1,8 @@
 """Observed states and likelihoods, as the kernels take them."""
 
-from typing import cast
-
 import numpy as np
 
+from pgm_engine.errors import PgmError
 from pgm_engine.graph.compiled import NONE, Integers
 from pgm_engine.model import Factor, Network
 from pgm_engine.model.findings import Evidence, Likelihood, weights_of
@@ -19,13 +18,22 @@ def certain_states(model: Network, look: bool) -> Integers:
     return states
 
 
-def findings_of(model: Network, certain: Integers, evidence: Evidence) -> tuple[Integers, tuple[Factor, ...]]:
-    """Each variable's known state, or NONE; and a factor for each likelihood, in declared order."""
+def findings_of(
+    model: Network, certain: Integers, evidence: Evidence
+) -> tuple[Integers, tuple[Factor, ...]] | None:
+    """Each variable's known state, or NONE; and a factor for each likelihood, in declared order.
+
+    None if there is a finding of another kind, which must be resolved first.
+    """
+    if not hasattr(evidence, "items"):
+        raise PgmError(f"Evidence maps variables to states, such as {{'rain': 'yes'}}, not {evidence!r}.")
     variables, indices, states, likelihoods = model.variables, model.indices, certain.copy(), {}
     for name, finding in evidence.items():
         index = indices[name] if name in indices else model.index(name)
-        if isinstance(finding, Likelihood):
+        if isinstance(finding, str):
+            states[index] = variables[index].index(finding)
+        elif isinstance(finding, Likelihood):
             likelihoods[index] = Factor([name], weights_of(variables[index], finding))
         else:
-            states[index] = variables[index].index(cast(str, finding))
+            return None
     return states, tuple(likelihoods[index] for index in sorted(likelihoods)) if likelihoods else ()

@@ -100,6 +100,12 @@ class Cutter:
         self._scopes, self._budget = scopes, memory_budget
         self._lengths = np.diff(scopes.starts)
 
+    def extended(self, scopes: Scopes) -> "Cutter":
+        """A cutter for the same variables and factors, and then some more factors."""
+        cutter = Cutter(scopes, self._budget)
+        cutter._parents = self._parents
+        return cutter
+
     def whole(self, states: Integers) -> list[Piece] | None:
         """All of the model in one piece."""
         variables, factors = np.ones(len(states), bool), np.ones(len(self._lengths), bool)

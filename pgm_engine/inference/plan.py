@@ -43,6 +43,7 @@ class Plan:
         self._layout = lay_out(tree)
         self.nbytes_needed = self._layout.nbytes
         self._idle: list[_Workspace] = []
+        self._steps_down = len(tree.order)
 
     @property
     def nbytes(self) -> int:
@@ -57,7 +58,7 @@ class Plan:
         except IndexError:
             workspace = _Workspace(self._tree, self._layout)
         workspace.load(factors, self._chosen, goal)
-        steps = len(self._tree.order) * (2 if goal >= MARGINALS else 1)
+        steps = len(self._tree.order) + (self._steps_down if goal >= MARGINALS else 0)
         try:
             if progress is None:
                 return workspace.read(workspace.propagate(states, goal, 0, steps), goal)
@@ -71,6 +72,10 @@ class Plan:
     def spare(self, variables: NDArray[np.bool_]) -> None:
         """Before the first run: leave the marginals of these variables undefined, where that saves work."""
         self._layout.tables["is_spare"][: len(variables)] = variables
+
+    def stop_at_last_factor(self) -> None:
+        """Go down only until the last factor has its belief, and leave all other results undefined."""
+        self._steps_down = self._tree.order[::-1].tolist().index(self._tree.nodes["parent"][-1]) + 1
 
     def release(self) -> None:
         self._idle.clear()

@@ -3,6 +3,7 @@
 The choice depends on the structure and on which variables are observed, never on earlier queries.
 """
 
+import math
 import threading
 from typing import TypeAlias
 
@@ -46,6 +47,7 @@ class Planner:
         self._cutter: Cutter | None = None
         # A brief search prices the whole tree. The full one waits until that tree is wanted.
         self._sketch: Triangulation = (base and self._inherit(base._sketch)) or triangulate(scopes, SKETCH)
+        self.is_small = self._sketch.cells <= _NOT_WORTH_A_SEARCH / 10
         self.is_costly = self._sketch.cells > _PRUNING_PAYS * overhead(len(scopes.sizes))
 
     def extended(self, scopes: Scopes) -> "Planner":
@@ -86,6 +88,17 @@ class Planner:
             self._routes = dict([*others[1 - _REMEMBERED_ROUTES :], (key, route)])
         if route and self._in_use[-1:] != [route]:
             self._make_room(route)
+        return route
+
+    def joint_route(self, scopes: Scopes, states: Integers, certain: Integers) -> Route | None:
+        """For the belief of the last of `scopes` alone. A pruned tree beats widening the whole one."""
+        self._cutter = self._cutter or Cutter(self.scopes, self._budget)
+        pieces = self._cutter.extended(scopes).pruned(states, states != certain, False, math.inf)
+        if not pieces:
+            return None
+        pieces[0].plan.stop_at_last_factor()
+        route = Pieces(pieces, self._budget)
+        self._make_room(route)
         return route
 
     def _whole_plan(self) -> Plan | None:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 import pgm_engine as pgm
 from pgm_engine.analysis.parameters import with_parameter
 from pgm_engine.analysis.sensitivity import WHOLE_RANGE
+from pgm_engine.inference import planner
 from pgm_engine.model.tables import normalised
 from tests import strategies
 from tests.analysis import oracle
@@ -50,6 +52,8 @@ def test_joint_posteriors_and_mutual_information(case, data):
     names = data.draw(st.permutations(model.names))[:3]
     expected = oracle.marginal(model, table, names) / table.sum()
     assert pgm.joint_posterior(engine, names, evidence).values == close(expected)
+    with mock.patch.object(planner, "_NOT_WORTH_A_SEARCH", 0):  # As on a larger model, with a pruned tree.
+        assert pgm.Inference(model).joint(names, evidence, progress=float) == close(expected)
     if len(names) == 3:
         averaged = sum(part.sum() * oracle.bits(part) for part in expected if part.any())
         assert pgm.mutual_information(engine, names[1:2], names[2:], names[:1], evidence) == close(averaged)

@@ -65,7 +65,7 @@ def their_jobs(peer, evidence, names):
         return {name: peer.engine.posterior(name).toarray() for name in peer.model.names}
 
     def ranking():
-        """One propagation for each state, as ours. Its `InformationTheory` takes one for each variable."""
+        """One propagation for each state, as ours."""
         before, states = marginals(evidence), peer.model.variable(names[0]).states
         bits = dict.fromkeys(before.keys() - {names[0], *evidence}, 0)
         for state, chance in zip(states, before[names[0]], strict=True):
@@ -110,9 +110,7 @@ def measure(model, seed, every_leaf, with_peer):
             if name in theirs:
                 try:
                     they_took, expected = timed(theirs[name])
-                except (
-                    peer.gum.GumException
-                ):  # Its explanation does on most cases that leave a leaf unobserved.
+                except peer.gum.GumException:  # Its explanation fails on most networks.
                     continue
                 ratios.setdefault(name, []).append(they_took / took)
                 if not math.isclose(result, expected, abs_tol=1e-6):
@@ -132,7 +130,8 @@ def main():
     for name in options.networks:
         model = load_case(options.folder, name)
         for every_leaf in False, True:
-            seconds, ratios = measure(model, options.seed, every_leaf, not options.alone)
+            with_peer = not options.alone and not (every_leaf and name == "munin")  # It would take minutes.
+            seconds, ratios = measure(model, options.seed, every_leaf, with_peer)
             cells = [
                 f"{1000 * statistics.median(each):.3g} ({1000 * max(each):.3g})"
                 + (f", {statistics.median(ratios[job]):.1f}×" if job in ratios else "")
