@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from pgm_engine import BayesianNetwork, Factor, Variable
-from pgm_engine.drawing.wording import factor_title, listed
+from pgm_engine.drawing.wording import factor_title
+from pgm_engine.words import listed
 from webapp.commands import perform
 from webapp.commands.state import Notice, State
 from webapp.desk import Desk, OpenModel

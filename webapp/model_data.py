@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from pgm_engine import Dataset, Factor, Matching, Network, PgmError, match_data, model_from_data
 from pgm_engine.drawing.layout import arranged
-from pgm_engine.drawing.wording import listed
 from pgm_engine.learning.dataset import Codes, Column
 from pgm_engine.learning.matching import linked_columns
 from pgm_engine.learning.scores import starts_locked
 from pgm_engine.learning.starting import Start
+from pgm_engine.words import listed
 
 _BYTES_PER_VALUE = 70
 

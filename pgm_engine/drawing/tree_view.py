@@ -14,9 +14,9 @@ from pgm_engine.drawing.scene import Box, LegendEntry, Link, Node, Text
 from pgm_engine.drawing.text import baseline, shortened, text_width, wrapped
 from pgm_engine.drawing.theme import THEMES, Theme
 from pgm_engine.drawing.view import Results, View
-from pgm_engine.drawing.wording import counted
 from pgm_engine.graph.junction_tree import JunctionTree
 from pgm_engine.model import Network, Point
+from pgm_engine.words import counted
 
 _TEXT_WIDTH, _STEP, _COUNT_SIZE = 200, 16, 10.5
 

@@ -1,29 +1,12 @@
 """Numbers and parts of a model in words, the same in a picture as beside it."""
 
 import math
-from collections.abc import Sequence
 from decimal import Decimal
 
 from pgm_engine.drawing.view import Results
 from pgm_engine.model import BayesianNetwork, Factor, Network
 from pgm_engine.model.findings import Evidence, finding_text
-
-
-def counted(count: int, noun: str) -> str:
-    """
-    >>> counted(1, "cell"), counted(1065, "cell"), counted(2**80, "cell")
-    ('1 cell', '1,065 cells', '1.2e+24 cells')
-    """
-    number = f"{count:,}" if count < 10**12 else f"{Decimal(count):.1e}"
-    return f"{number} {noun}" + "s" * (count != 1)
-
-
-def listed(items: Sequence[str], most: int = 5) -> str:
-    """
-    >>> listed(["a", "b", "c"], most=2)
-    'a, b and 1 more'
-    """
-    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+from pgm_engine.words import listed
 
 
 def power_of_ten(exponent: float) -> str:

@@ -7,9 +7,10 @@ from typing import Literal
 
 from pgm_engine.formats import originals
 from pgm_engine.formats.naming import NameRule, mapped
-from pgm_engine.formats.outcomes import listed, named, quoted
+from pgm_engine.formats.outcomes import named, quoted
 from pgm_engine.formats.restating import Order, restated
 from pgm_engine.model import BayesianNetwork, Network, Point, Variable
+from pgm_engine.words import listed
 
 Feature = Literal["labels", "descriptions", "positions", "colours", "notes", "definitions", "placeholders"]
 ANNOTATIONS: tuple[Feature, ...] = ("labels", "descriptions", "positions", "placeholders")
@@ -61,7 +62,9 @@ def adapted(
 def renamings(what: str, old: Sequence[str], new: Sequence[str]) -> tuple[str, ...]:
     pairs = dict.fromkeys(f"{quoted(a)} as {quoted(b)}" for a, b in zip(old, new, strict=True) if a != b)
     return (
-        (f"The format cannot hold the names of some {what}, and has {listed(list(pairs))}.",) if pairs else ()
+        (f"The format cannot hold the names of some {what}, and has {listed(list(pairs), last=' and ')}.",)
+        if pairs
+        else ()
     )
 
 
@@ -80,7 +83,7 @@ def losses(model: Network, kept: Collection[Feature], tables: bool = True) -> tu
     }
     notices = []
     if lost := [feature for feature, found in present.items() if found and feature not in kept]:
-        notices.append(f"The format leaves out the {listed(lost)}.")
+        notices.append(f"The format leaves out the {listed(lost, last=' and ')}.")
     return (*notices, *(_table_losses(model, kept) if tables else ()))
 
 

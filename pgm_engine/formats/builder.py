@@ -11,11 +11,12 @@ import numpy as np
 from pgm_engine.errors import PgmError
 from pgm_engine.formats.limits import MAX_STATES_IN_ALL, Budget
 from pgm_engine.formats.originals import restored
-from pgm_engine.formats.outcomes import Imported, listed, named, quoted
+from pgm_engine.formats.outcomes import Imported, named, quoted
 from pgm_engine.model import BayesianNetwork, Definition, Deterministic, Factor, Note, Point, Table, Variable
 from pgm_engine.model.network import MAX_VARIABLES
 from pgm_engine.model.tables import MAX_MODEL_CELLS, ROW_TOLERANCE, check_shape, normalised, uniform
 from pgm_engine.model.variable import first_repeat
+from pgm_engine.words import listed
 
 # How far from 1 rounding may leave a row's sum. Beyond it, the table is damaged or in another order.
 ROUNDING = 0.1 + ROW_TOLERANCE
@@ -234,5 +235,5 @@ def numeric_states(names: Sequence[str], values: Sequence[str], are_cuts: bool) 
 
 def unsupported(kinds: dict[str, str]) -> PgmError:
     """The refusal of nodes that are not discrete chance nodes, given the kind of each by name."""
-    nodes = listed([f"{quoted(name)} ({kind})" for name, kind in kinds.items()], most=20)
+    nodes = listed([f"{quoted(name)} ({kind})" for name, kind in kinds.items()], 20, " and ")
     return PgmError(f"Only discrete chance nodes can be opened, and the model has {nodes}.")

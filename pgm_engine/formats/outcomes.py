@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pgm_engine.errors import PgmError
 from pgm_engine.model import Network
+from pgm_engine.words import listed
 
 
 @dataclass(frozen=True)
@@ -51,14 +52,5 @@ def quoted(text: str) -> str:
     return f'"{shown}…"' if len(text) > 60 else f'"{shown}"'
 
 
-def listed(items: Sequence[str], most: int = 5) -> str:
-    """
-    >>> listed(["a", "b", "c"]), listed(["a", "b", "c"], most=2)
-    ('a, b and c', 'a, b and 1 more')
-    """
-    *first, last = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items
-    return f"{', '.join(first)} and {last}" if first else last
-
-
 def named(names: Sequence[str]) -> str:
-    return listed([quoted(name) for name in names])
+    return listed([quoted(name) for name in names], last=" and ")

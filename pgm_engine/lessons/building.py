@@ -12,13 +12,13 @@ from pgm_engine.drawing.scene import Scene
 from pgm_engine.drawing.theme import Hue, ThemeName
 from pgm_engine.drawing.tree_view import separator_key
 from pgm_engine.drawing.view import Results, View
-from pgm_engine.drawing.wording import counted
 from pgm_engine.graph.construction import Construction, Removal
 from pgm_engine.graph.moral import marriages
 from pgm_engine.lessons.frames import Words, accented, graph_scene, line_legend
 from pgm_engine.lessons.notation import edges_text, names_text
 from pgm_engine.lessons.sites import clique_title
 from pgm_engine.model import BayesianNetwork, Network
+from pgm_engine.words import counted
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from pgm_engine.drawing.wording import counted
 from pgm_engine.graph.construction import Construction
 from pgm_engine.lessons.building import stage_scene, stage_words, stages
 from pgm_engine.lessons.handouts import Block, Heading, Sheet
@@ -13,6 +12,7 @@ from pgm_engine.lessons.sites import Message
 from pgm_engine.lessons.sums import SumOfProducts, cell_of, states_of
 from pgm_engine.lessons.weights import Weights
 from pgm_engine.model import Network
+from pgm_engine.words import counted
 
 
 def building_chapter(model: Network, built: Construction) -> Iterator[Block]:

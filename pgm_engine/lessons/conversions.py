@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pgm_engine.drawing.wording import counted
 from pgm_engine.errors import PgmError
 from pgm_engine.graph.construction import construct_junction_tree
 from pgm_engine.graph.independences import Independence, smallest_separator
@@ -13,6 +12,7 @@ from pgm_engine.graph.moral import marriages
 from pgm_engine.lessons.weights import Weights, factor_terms, product
 from pgm_engine.model import BayesianNetwork, Factor, MarkovNetwork, Network
 from pgm_engine.model.tables import MAX_MODEL_CELLS, check_shape, normalised
+from pgm_engine.words import counted
 
 
 @dataclass(frozen=True)

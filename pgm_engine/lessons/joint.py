@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from pgm_engine.drawing.wording import counted
 from pgm_engine.errors import PgmError
 from pgm_engine.graph.neighbours import Names
 from pgm_engine.lessons.sums import SumOfProducts
@@ -11,6 +10,7 @@ from pgm_engine.lessons.weights import Weights, terms_of
 from pgm_engine.model import BayesianNetwork, Network
 from pgm_engine.model.findings import Evidence, fixed_state
 from pgm_engine.model.tables import check_shape
+from pgm_engine.words import counted
 
 MAX_JOINT_ROWS = 65_536
 

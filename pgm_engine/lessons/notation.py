@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from pgm_engine.drawing.wording import listed, power_of_ten
+from pgm_engine.drawing.wording import power_of_ten
 from pgm_engine.graph.independences import Independence
 from pgm_engine.lessons.sites import Message
 from pgm_engine.lessons.sums import Row, SumOfProducts
 from pgm_engine.model import BayesianNetwork, Network
+from pgm_engine.words import listed
 
 MOST_NAMED = 12
 

@@ -11,12 +11,12 @@ from pgm_engine.drawing.scene import Link, Scene
 from pgm_engine.drawing.theme import THEMES, Hue, ThemeName
 from pgm_engine.drawing.tree_view import separator_key
 from pgm_engine.drawing.view import Results
-from pgm_engine.drawing.wording import counted
 from pgm_engine.lessons.frames import Words, accented, graph_scene, line_legend
 from pgm_engine.lessons.messages import LoopyTrace, Move, Phase, Trace
 from pgm_engine.lessons.notation import names_text, weight
 from pgm_engine.lessons.sites import Message, Sites
 from pgm_engine.model import BayesianNetwork, Network
+from pgm_engine.words import counted
 
 _HUES: dict[Phase, Hue] = {"request": "sky", "collect": "orange", "distribute": "green"}
 _LONGEST_TAG = 26

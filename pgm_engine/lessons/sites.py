@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import chain
 from math import prod
 
-from pgm_engine.drawing.wording import counted, listed
 from pgm_engine.errors import PgmError
 from pgm_engine.graph.construction import hung
 from pgm_engine.graph.junction_tree import JunctionTree
@@ -17,6 +16,7 @@ from pgm_engine.lessons.weights import Weights, product, terms_of
 from pgm_engine.model import Network
 from pgm_engine.model.findings import Evidence
 from pgm_engine.model.tables import check_shape
+from pgm_engine.words import counted, listed
 
 MAX_PRODUCTS = 500_000_000
 _PRODUCTS_PER_TERM = 1_000  # Handling a table at all takes as long as this many of its cells.

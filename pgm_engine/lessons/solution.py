@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from pgm_engine.drawing.wording import counted
 from pgm_engine.errors import PgmError
 from pgm_engine.graph.construction import construct_junction_tree
 from pgm_engine.lessons.messages import junction_tree_trace
 from pgm_engine.model import Network
 from pgm_engine.model.findings import Evidence
+from pgm_engine.words import counted
 
 MAX_VARIABLES = 40
 MAX_CELLS = 2_000

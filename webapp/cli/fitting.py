@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pgm_engine as pgm
-from pgm_engine.drawing.wording import counted, factor_title, listed
+from pgm_engine.drawing.wording import factor_title
 from pgm_engine.learning.dataset import quoted
 from pgm_engine.learning.fitting import THIN_CASES
+from pgm_engine.words import counted, listed
 
 _ADVICE = "Correct the file, or say what is meant with --value VAR VALUE STATE or --missing VALUE."
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import pgm_engine as pgm
 from pgm_engine.drawing.view import Results
-from pgm_engine.drawing.wording import caveats, counted, power_of_ten
+from pgm_engine.drawing.wording import caveats, power_of_ten
+from pgm_engine.words import counted
 
 
 def marginals_data(posterior: pgm.Posterior) -> dict[str, Any]:

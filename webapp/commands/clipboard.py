@@ -5,9 +5,9 @@ from dataclasses import replace
 from pgm_engine import Network, PgmError, formats
 from pgm_engine.drawing.cards import node_size
 from pgm_engine.drawing.layout import free_spots
-from pgm_engine.drawing.wording import counted
 from pgm_engine.model import Point
 from pgm_engine.model.edits.subgraphs import merged, subgraph
+from pgm_engine.words import counted
 from webapp.commands.connections import Delete
 from webapp.commands.state import Command, State
 

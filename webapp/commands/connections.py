@@ -5,10 +5,11 @@ from itertools import pairwise
 
 from pgm_engine import BayesianNetwork, CycleError, Network, PgmError
 from pgm_engine.drawing.keys import compound_key
-from pgm_engine.drawing.wording import counted, factor_title, listed
+from pgm_engine.drawing.wording import factor_title
 from pgm_engine.model.edits.axes import with_parents
 from pgm_engine.model.edits.edges import add_factor, connect, covering, disconnect, reverse_arc
 from pgm_engine.model.edits.variables import remove_variables, with_factors
+from pgm_engine.words import counted, listed
 from webapp.commands.state import Command, Offer, State
 from webapp.tab import Selection, selected
 

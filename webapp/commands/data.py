@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from pgm_engine import BayesianNetwork, Factor, PgmError
 from pgm_engine.drawing.layout import arranged
-from pgm_engine.drawing.wording import counted
 from pgm_engine.learning.matching import UNKNOWN, Link
 from pgm_engine.learning.spelling import folded, numbers_in
 from pgm_engine.learning.starting import bin_names, variable_from
 from pgm_engine.model.edits.variables import add_variable, set_states, unused_name, with_factors
 from pgm_engine.model.tables import uniform
+from pgm_engine.words import counted
 from webapp.commands.state import Command, State
 from webapp.commands.viewing import Choose
 from webapp.model_data import ModelData, start_notice

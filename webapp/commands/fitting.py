@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from pgm_engine import Dataset, PgmError
-from pgm_engine.drawing.wording import counted, factor_title
+from pgm_engine.drawing.wording import factor_title
 from pgm_engine.learning.dataset import Codes, quoted
 from pgm_engine.learning.matching import UNKNOWN
 from pgm_engine.model.edits.variables import with_factors
+from pgm_engine.words import counted
 from webapp.commands.state import Command, State
 from webapp.commands.viewing import Choose
 from webapp.document import document_of

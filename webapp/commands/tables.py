@@ -3,9 +3,10 @@
 from msgspec import Struct
 
 from pgm_engine import BayesianNetwork, Factor, Gate, PgmError
-from pgm_engine.drawing.wording import counted, factor_title
+from pgm_engine.drawing.wording import factor_title
 from pgm_engine.model.edits import cells
 from pgm_engine.model.edits.variables import with_factors
+from pgm_engine.words import counted
 from webapp import typed_numbers
 from webapp.commands.state import Command, State
 from webapp.document import Document

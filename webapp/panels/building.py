@@ -1,13 +1,15 @@
 """Building the junction tree, one step at a time."""
 
-from pgm_engine.drawing.wording import counted
 from pgm_engine.graph.construction import Construction
 from pgm_engine.lessons.building import Stage, stage_words, stages
 from pgm_engine.lessons.notation import edges_text, names_text
 from pgm_engine.lessons.sites import clique_title
+from pgm_engine.words import counted
 from webapp.commands.viewing import Choose
 from webapp.context import Context
-from webapp.lesson_widgets import (
+from webapp.studies.junction import Building
+from webapp.widgets import Content, Piece, button, remark, section
+from webapp.widgets.lessons import (
     PAGE_ROWS,
     by_name,
     fact,
@@ -18,8 +20,6 @@ from webapp.lesson_widgets import (
     working,
     working_list,
 )
-from webapp.studies.junction import Building
-from webapp.widgets import Content, Piece, button, remark, section
 
 
 def render(context: Context) -> Content:

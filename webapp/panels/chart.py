@@ -3,9 +3,9 @@
 from dash import dcc, html
 
 from pgm_engine.charts import BarChart, Series
-from webapp.charts import CONFIG, graph
 from webapp.context import Context
 from webapp.widgets import Content, remark, section
+from webapp.widgets.charts import CONFIG, graph
 
 _MOST_STATES = 100
 

@@ -4,12 +4,12 @@ import numpy as np
 from dash import html
 
 from pgm_engine import Matching
-from pgm_engine.drawing.wording import counted, listed
 from pgm_engine.learning.cases import MISSING
 from pgm_engine.learning.dataset import Column
 from pgm_engine.learning.matching import UNKNOWN, Link
 from pgm_engine.learning.spelling import numbers_in
 from pgm_engine.learning.starting import cuts_of
+from pgm_engine.words import counted, listed
 from webapp.commands.data import (
     AddColumn,
     AdoptValues,
@@ -22,7 +22,6 @@ from webapp.commands.data import (
 )
 from webapp.commands.fitting import StartFit
 from webapp.context import Context
-from webapp.data_widgets import no_data, pager, window
 from webapp.studies.columns import Columns
 from webapp.widgets import (
     Content,
@@ -36,6 +35,7 @@ from webapp.widgets import (
     section,
     text_field,
 )
+from webapp.widgets.data import no_data, window
 from webapp.workspace import StartFromData
 
 _MOST_VARIABLES, _MOST_STATES = 100, 30
@@ -52,7 +52,7 @@ def render(context: Context) -> Content:
         *matching.rivals.values()
     )
     columns = matching.data.columns
-    shown = window(study.first, len(columns))
+    shown, pager = window("first", study.first, len(columns), "column")
     entries = [_entry(matching, study, columns[index]) for index in shown]
     return [
         _file(context, matching),
@@ -60,7 +60,7 @@ def render(context: Context) -> Content:
         section(
             "Columns",
             *(piece for entry in entries for piece in entry),
-            aside=pager("first", shown, len(columns), "columns"),
+            aside=pager,
         ),
     ]
 
@@ -173,7 +173,7 @@ def _values(matching: Matching, study: Columns, link: Link) -> list[Piece]:
     is_listed = (counts > 0) & ((link.states < 0) | (not cuts_of(link.variable)))
     codes = np.flatnonzero(is_listed)
     codes = codes[np.argsort(link.states[codes] != UNKNOWN, kind="stable")]
-    shown = window(study.first_value, len(codes))
+    shown, pager = window("first_value", study.first_value, len(codes), "value")
     lines = [_value(matching, link, code, int(counts[code])) for code in codes[shown.start : shown.stop]]
     excuse = button("Read as missing", ExcuseValues(link.column.name), look="outlined small")
     adopt = button(
@@ -183,7 +183,7 @@ def _values(matching: Matching, study: Columns, link: Link) -> list[Piece]:
     )
     return [
         *lines,
-        pager("first_value", shown, len(codes), "values"),
+        pager,
         row(html.Small("Unknown:", className="grow"), excuse, adopt) if unknown else None,
     ]
 

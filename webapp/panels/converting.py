@@ -1,10 +1,10 @@
 """Converting the model, and what its graph then no longer says."""
 
-from pgm_engine.drawing.wording import counted
 from pgm_engine.lessons.notation import independence_text
+from pgm_engine.words import counted
 from webapp.context import Context
-from webapp.lesson_widgets import block, fact, maths, open_result, verdict
 from webapp.widgets import Content, remark, section
+from webapp.widgets.lessons import block, fact, maths, open_result, verdict
 
 _HOW = {
     "Markov": "Each table becomes a factor, with Z = 1. A factor joins all its variables, so the "

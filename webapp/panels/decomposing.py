@@ -4,9 +4,9 @@ from pgm_engine.graph.decomposition import Completeness, Decomposition
 from pgm_engine.lessons.notation import MOST_NAMED, edges_text, names_text
 from webapp.commands.viewing import Choose
 from webapp.context import Context
-from webapp.lesson_widgets import block, set_picker, topics, verdict
 from webapp.studies.decomposing import Decomposing
 from webapp.widgets import Content, Piece, button, remark, section
+from webapp.widgets.lessons import block, set_picker, topics, verdict
 
 _TOPICS = {"clique": "A clique", "decomposition": "A decomposition"}
 

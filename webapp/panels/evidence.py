@@ -7,12 +7,12 @@ from pgm_engine.analysis.clashes import Clash, Zero
 from pgm_engine.analysis.parameters import grid_place
 from pgm_engine.charts import number_text
 from pgm_engine.model.findings import fixed_state
-from webapp.analysis_widgets import cell_link, downloads, finding_list, target_picker
-from webapp.charts import graph
 from webapp.context import Context
 from webapp.studies.analysis import target_of
 from webapp.studies.evidence import ExplainEvidence, Weighed
 from webapp.widgets import Content, Piece, remark, section
+from webapp.widgets.analysis import cell_link, downloads, finding_list, target_picker
+from webapp.widgets.charts import graph
 
 _MOST_ZEROS = 30
 _HOW = (

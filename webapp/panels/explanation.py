@@ -5,11 +5,11 @@ from dash import html
 from pgm_engine.analysis.explanation import BestExplanation
 from pgm_engine.drawing.cards import percent
 from pgm_engine.drawing.wording import power_of_ten
-from webapp.analysis_widgets import downloads
 from webapp.commands.viewing import Select
 from webapp.context import Context
 from webapp.studies.explanation import unusual
 from webapp.widgets import Content, Piece, button, remark, section
+from webapp.widgets.analysis import downloads
 
 _MOST_LISTED = 30
 

@@ -4,17 +4,17 @@ from itertools import islice
 
 import numpy as np
 
-from pgm_engine.drawing.wording import counted
 from pgm_engine.lessons.canonical import CanonicalForm
 from pgm_engine.lessons.markov_properties import TOLERANCE, MarkovProperties
 from pgm_engine.lessons.notation import MOST_NAMED, edges_text, independence_text
 from pgm_engine.lessons.sites import clique_title
 from pgm_engine.lessons.sums import cell_of, states_of
+from pgm_engine.words import counted
 from webapp.commands.viewing import Choose
 from webapp.context import Context
-from webapp.lesson_widgets import block, fact, maths, open_result, paged, state_choices, topics, verdict
 from webapp.studies.clifford import Factorisation, Factorising, chosen_states
 from webapp.widgets import Content, Piece, button, choice, data_table, long_field, remark, row, section
+from webapp.widgets.lessons import block, fact, maths, open_result, paged, state_choices, topics, verdict
 from webapp.workspace import OpenExample
 
 _SOURCES = {"model": "This model", "table": "A typed table"}

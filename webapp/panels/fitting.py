@@ -10,14 +10,13 @@ from dash import html
 
 from pgm_engine import Factor, Fit, Score
 from pgm_engine.charts import Curve, LineChart
-from pgm_engine.drawing.wording import counted, factor_title
+from pgm_engine.drawing.wording import factor_title
 from pgm_engine.learning.fitting import THIN_CASES, Climbing
 from pgm_engine.model.tables import Table, normalised
-from webapp.charts import graph
+from pgm_engine.words import counted
 from webapp.commands.fitting import ApplyFit, Lock, StartFit
 from webapp.commands.viewing import Choose, Select
 from webapp.context import Context
-from webapp.data_widgets import no_data, pager, window
 from webapp.studies.fitting import Fitting, Preview
 from webapp.widgets import (
     Content,
@@ -31,6 +30,8 @@ from webapp.widgets import (
     text_field,
     toggle,
 )
+from webapp.widgets.charts import graph
+from webapp.widgets.data import no_data, window
 
 _MOST_STATES = 12
 
@@ -142,7 +143,7 @@ def _old_and_new(context: Context, fit: Fit, old: Factor, new: Factor) -> Piece:
     given = old.scope[: cases.ndim]
     columns = model.variable(old.scope[-1]).states if context.is_directed else ["weight"]
     olds, news = (factor.values.reshape(cases.size, -1)[:, :_MOST_STATES] for factor in (old, new))
-    shown, lines = window(_study(context).first_row, cases.size), []
+    (shown, pager), lines = window("first_row", _study(context).first_row, cases.size, "row"), []
     for place in shown:
         states = zip(given, np.unravel_index(place, cases.shape), strict=True)
         label = ", ".join(model.variable(name).states[int(state)] for name, state in states)
@@ -159,7 +160,7 @@ def _old_and_new(context: Context, fit: Fit, old: Factor, new: Factor) -> Piece:
         data_table(header, lines, labels=int(bool(given))),
         remark(f"Each fitted number stands under the present one.{thin}{cut}"),
         None if context.table else remark("This table changes most. Select a node to see another."),
-        aside=pager("first_row", shown, cases.size, "rows"),
+        aside=pager,
     )
 
 
@@ -172,14 +173,14 @@ def tables(context: Context) -> Content | None:
     factors = context.model.factors
     if context.document.data.file is None or not factors:
         return None
-    shown = window(_study(context).first, len(factors))
+    shown, pager = window("first", _study(context).first, len(factors), "table")
     # In a large model, selecting a node is the quick way to its lock.
     selected = [index for index, table in enumerate(factors) if table is context.table and index not in shown]
     return [
         section(
             "Tables",
             *(_table(context, index) for index in (*selected, *shown)),
-            aside=pager("first", shown, len(factors), "tables"),
+            aside=pager,
         )
     ]
 

@@ -8,9 +8,9 @@ from pgm_engine.lessons.trails import passage_text
 from webapp.commands.lessons import AskLocalIndependence
 from webapp.commands.viewing import Choose
 from webapp.context import Context
-from webapp.lesson_widgets import block, fact, maths, paged, set_picker, verdict
 from webapp.studies.independence import Reasons, Separating
 from webapp.widgets import Content, Piece, button, remark, section
+from webapp.widgets.lessons import block, fact, maths, paged, set_picker, verdict
 
 
 def render(context: Context) -> Content:

@@ -4,10 +4,10 @@ import numpy as np
 
 from pgm_engine.analysis.joint import Joint
 from pgm_engine.charts import number_text
-from webapp.analysis_widgets import downloads, variables_picker
-from webapp.charts import graph
 from webapp.context import Context
 from webapp.widgets import Content, data_table, remark, section
+from webapp.widgets.analysis import downloads, variables_picker
+from webapp.widgets.charts import graph
 
 _MOST_CELLS = 200  # Of the table on the page, labels included.
 

@@ -11,7 +11,9 @@ from pgm_engine.lessons.sums import SumOfProducts, cell_of, states_of
 from pgm_engine.model import Table
 from webapp.commands.viewing import Choose
 from webapp.context import Context
-from webapp.lesson_widgets import (
+from webapp.studies.junction import Passing
+from webapp.widgets import Content, Piece, choice, data_table, remark, section, toggle
+from webapp.widgets.lessons import (
     MOST_OFFERED,
     PAGE_ROWS,
     block,
@@ -24,8 +26,6 @@ from webapp.lesson_widgets import (
     working_list,
     workings,
 )
-from webapp.studies.junction import Passing
-from webapp.widgets import Content, Piece, choice, data_table, remark, section, toggle
 
 _GRAPHS = {"cliques": "Junction tree", "factors": "Factor graph"}
 _ROUND_MS = 400

@@ -4,7 +4,7 @@ import time
 
 from dash import html
 
-from pgm_engine.drawing.wording import counted
+from pgm_engine.words import counted
 from webapp.commands.nodes import DescribeModel
 from webapp.context import Context
 from webapp.storage.library import Listing

@@ -3,11 +3,11 @@
 from dash import html
 
 from pgm_engine.analysis.observing import Ranking
-from webapp.analysis_widgets import downloads, target_picker
-from webapp.charts import graph
 from webapp.commands.evidence import EditFinding
 from webapp.context import Context
 from webapp.widgets import Content, remark, section
+from webapp.widgets.analysis import downloads, target_picker
+from webapp.widgets.charts import graph
 
 _MOST_SHOWN = 20
 

@@ -2,12 +2,12 @@
 
 from dash import html
 
-from pgm_engine.drawing.wording import counted
-from webapp.analysis_widgets import finding_list
+from pgm_engine.words import counted
 from webapp.commands.nodes import DescribeModel
 from webapp.commands.viewing import ShowDialog
 from webapp.context import Context
 from webapp.widgets import Content, button, long_field, remark, row, section
+from webapp.widgets.analysis import finding_list
 from webapp.workspace import NewModel
 
 _GUEST_HINT = (

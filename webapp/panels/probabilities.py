@@ -5,16 +5,17 @@ import math
 from dash import html
 
 from pgm_engine import parameter_count
-from pgm_engine.drawing.wording import counted, factor_title, findings_text
+from pgm_engine.drawing.wording import factor_title, findings_text
 from pgm_engine.lessons.joint import BayesRule
 from pgm_engine.lessons.notation import names_text, probability, terms_text, weight
 from pgm_engine.lessons.sums import SumOfProducts, cell_of, states_of
-from webapp.analysis_widgets import downloads
+from pgm_engine.words import counted
 from webapp.commands.viewing import Choose
 from webapp.context import Context
-from webapp.lesson_widgets import MOST_OFFERED, block, fact, maths, paged, selectable, topics, workings
 from webapp.studies.probabilities import Multiplying, Workings
 from webapp.widgets import Content, Piece, button, data_table, remark, section, toggle
+from webapp.widgets.analysis import downloads
+from webapp.widgets.lessons import MOST_OFFERED, block, fact, maths, paged, selectable, topics, workings
 
 _TOPICS = {"joint": "Joint", "selection": "Selection", "factor": "Factor", "bayes": "Bayes’ rule"}
 

@@ -7,8 +7,9 @@ from dash import html
 from pgm_engine import BayesianNetwork, Variable, markov_blanket
 from pgm_engine.drawing.highlight import blanket_roles
 from pgm_engine.drawing.keys import compound_key
-from pgm_engine.drawing.wording import counted, factor_title
+from pgm_engine.drawing.wording import factor_title
 from pgm_engine.model.edits.edges import covering
+from pgm_engine.words import counted
 from webapp.commands.connections import AddFactor, ConnectNamed, Delete, MoveParent, Reverse
 from webapp.commands.viewing import Select
 from webapp.context import Context

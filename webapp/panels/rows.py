@@ -3,16 +3,16 @@
 import numpy as np
 from dash import html
 
-from pgm_engine.drawing.wording import counted
 from pgm_engine.learning.cases import MISSING
 from pgm_engine.learning.predictions import RowPosteriors
-from webapp.analysis_widgets import target_picker
+from pgm_engine.words import counted
 from webapp.commands.fitting import ObserveRow
 from webapp.context import Context
-from webapp.data_widgets import no_data
 from webapp.exports import StudyFile
 from webapp.studies.rows import Rows
 from webapp.widgets import Content, Piece, button, data_table, remark, row, section, text_field
+from webapp.widgets.analysis import target_picker
+from webapp.widgets.data import no_data
 
 _MOST_STATES, _MOST_COLUMNS = 20, 40
 

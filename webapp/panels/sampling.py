@@ -3,7 +3,8 @@
 from dash import html
 
 from pgm_engine import Dataset
-from pgm_engine.drawing.wording import counted, findings_text
+from pgm_engine.drawing.wording import findings_text
+from pgm_engine.words import counted
 from webapp.commands.fitting import KeepSample
 from webapp.commands.viewing import Choose
 from webapp.context import Context

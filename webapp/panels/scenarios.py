@@ -5,8 +5,6 @@ from dash import html
 from pgm_engine import Scenario
 from pgm_engine.analysis.comparison import Comparison
 from pgm_engine.drawing.wording import findings_text
-from webapp.analysis_widgets import downloads, variables_picker
-from webapp.charts import graph
 from webapp.commands.scenarios import (
     ApplyScenario,
     DeleteScenario,
@@ -18,6 +16,8 @@ from webapp.commands.viewing import Choose
 from webapp.context import Context
 from webapp.studies.scenarios import MOST_COMPARED, Scenarios
 from webapp.widgets import Content, Piece, attributes, icon_button, remark, row, section, text_field, toggle
+from webapp.widgets.analysis import downloads, variables_picker
+from webapp.widgets.charts import graph
 
 _MOST_LISTED = 50
 _MOST_BARS = 120

@@ -2,7 +2,8 @@
 
 from dash import html
 
-from pgm_engine.drawing.wording import counted, factor_title, listed
+from pgm_engine.drawing.wording import factor_title
+from pgm_engine.words import counted, listed
 from webapp.commands.arranging import Align, Distribute
 from webapp.commands.clipboard import Duplicate
 from webapp.commands.connections import AddFactor, ConnectSelected, Delete, Reverse

@@ -5,15 +5,15 @@ from dash import html
 from pgm_engine.analysis.parameters import Parameter
 from pgm_engine.analysis.sensitivity import Sensitivity
 from pgm_engine.charts import number_text
-from pgm_engine.drawing.wording import counted
-from webapp.analysis_widgets import cell_link, downloads, target_picker
-from webapp.charts import graph
+from pgm_engine.words import counted
 from webapp.commands.parameters import SetParameter
 from webapp.commands.tables import table_ref
 from webapp.commands.viewing import Choose
 from webapp.context import Context
 from webapp.studies.sensitivity import CURVE, Sensitive, cell_key
 from webapp.widgets import Content, Piece, button, choice, remark, row, section, text_field
+from webapp.widgets.analysis import cell_link, downloads, target_picker
+from webapp.widgets.charts import graph
 
 _ABOUT = "Choose the result that you rely on, to see which numbers it depends on most."
 _SPREADS = {"10": "±10%", "20": "±20%", "50": "±50%"}

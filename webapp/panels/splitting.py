@@ -5,9 +5,9 @@ from pgm_engine.lessons.notation import independence_text, names_text, terms_tex
 from pgm_engine.lessons.splitting import Split
 from pgm_engine.lessons.sums import SumOfProducts
 from webapp.context import Context
-from webapp.lesson_widgets import block, maths, set_picker, state_choices, verdict
 from webapp.studies.clifford import Splitting, chosen_states
 from webapp.widgets import Content, Piece, data_table, remark, section
+from webapp.widgets.lessons import block, maths, set_picker, state_choices, verdict
 
 _MOST_VARIABLES, _MOST_ROWS, _MOST_COLUMNS = 8, 16, 4
 

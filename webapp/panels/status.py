@@ -2,7 +2,8 @@
 
 from dash import html
 
-from pgm_engine.drawing.wording import caveats, counted, weight_text
+from pgm_engine.drawing.wording import caveats, weight_text
+from pgm_engine.words import counted
 from webapp.commands.evidence import Retract
 from webapp.commands.viewing import ShowPage
 from webapp.context import Context

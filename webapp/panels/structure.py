@@ -7,7 +7,7 @@ from dash import html
 
 from pgm_engine import BayesianNetwork, marriages
 from pgm_engine.drawing.keys import compound_key
-from pgm_engine.drawing.wording import counted, listed
+from pgm_engine.words import counted, listed
 from webapp.commands.viewing import Select, SetView
 from webapp.context import Context
 from webapp.widgets import Content, Piece, remark, section, toggle

@@ -4,9 +4,10 @@ from dash import html
 from dash_ag_grid import AgGrid
 
 from pgm_engine import Factor, Gate, NoisyMax
-from pgm_engine.drawing.wording import counted, factor_title
+from pgm_engine.drawing.wording import factor_title
 from pgm_engine.model.edits.cells import RowFill, definition_kind, editable_rows, rows_of
 from pgm_engine.model.tables import unbalanced_rows
+from pgm_engine.words import counted
 from webapp.commands.tables import Define, FillRows, SetSpecialState, table_ref
 from webapp.context import Context
 from webapp.sheet import MAX_SHEET_CELLS, sheet_of

@@ -4,7 +4,7 @@ import math
 
 from pgm_engine import PgmError, joint_posterior
 from pgm_engine.analysis.joint import Joint
-from pgm_engine.drawing.wording import counted
+from pgm_engine.words import counted
 from webapp.solver import Answer
 from webapp.studies.analysis import Analysis, chosen_names, engine_of
 from webapp.studies.study import Progress

@@ -7,7 +7,6 @@ from typing import Any
 from dash import html
 
 from pgm_engine import Network
-from pgm_engine.drawing.wording import counted
 from pgm_engine.lessons.frames import Words
 from pgm_engine.lessons.notation import probability, row_text, terms_text, weight
 from pgm_engine.lessons.sums import SumOfProducts
@@ -25,6 +24,7 @@ from webapp.widgets import (
     button,
     choice,
     icon_button,
+    paging,
     remark,
     row,
     section,
@@ -119,16 +119,7 @@ def _turn(page: int) -> Choose:
 def paged(
     count: int, page: int, noun: str = "row", turn: Callable[[int], Choose] = _turn
 ) -> tuple[range, Piece]:
-    """The rows of a page, and the controls that turn it."""
-    last = max(0, count - 1) // PAGE_ROWS
-    page = min(page, last)
-    shown = range(page * PAGE_ROWS, min(count, (page + 1) * PAGE_ROWS))
-    controls = row(
-        html.Small(f"{shown.start + 1:,}–{shown.stop:,} of {counted(count, noun)}", className="grow"),
-        icon_button("back", "Previous page", turn(page - 1), disabled=not page),
-        icon_button("next", "Next page", turn(page + 1), disabled=page == last),
-    )
-    return shown, controls if last else None
+    return paging.paged(count, page, PAGE_ROWS, noun, turn)
 
 
 def working(states: str, result: str, detail: str, look: str = "") -> Piece:
