@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgm_engine.graph.compiled import NONE, Integers, Plain, Record, Records, helper, kernel, record
+from pgm_engine.graph.compiled import NONE, Integers, Plain, Record, Records, fixed_kernel, helper, record
 from pgm_engine.graph.scopes import Scopes
 from pgm_engine.graph.search import Elimination
 
@@ -52,7 +52,7 @@ def bucket_tree(scopes: Scopes, elimination: Elimination) -> tuple[BucketTree, f
         room *= 4
 
 
-@kernel
+@fixed_kernel
 def _build(plain_scopes: Plain, order: Integers, eliminated: int, plain_tree: Plain) -> float:
     scopes, tree = Scopes(*plain_scopes), BucketTree(*plain_tree)
     nodes, root = tree.nodes, len(order)

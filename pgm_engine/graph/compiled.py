@@ -34,7 +34,7 @@ at = np.uint64
 """An unsigned index spares the check for a negative one, which would keep a loop from being vectorised."""
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "no_rewrites": True}
-_helpers: dict[Callable[..., Any], dict[str, Any]] = {}
+_helpers: dict[Callable[..., Any], Callable[[], object]] = {}  # Each with what makes it known to numba.
 _setting_up = threading.Lock()
 
 
@@ -44,18 +44,41 @@ def record(**fields: type) -> np.dtype[np.void]:
 
 def helper(function: Function) -> Function:
     """A function that kernels and other helpers may call."""
-    _helpers[function] = _OPTIONS
+    _helpers[function] = lambda: _register(function)
     return function
 
 
-def vector_helper(function: Function) -> Function:
-    """A helper whose sums may be taken in any order, and so several at a time."""
-    _helpers[function] = {**_OPTIONS, "fastmath": {"reassoc", "nsz"}}
-    return function
+def primitive(define: Callable[[], object]) -> Callable[[Function], Function]:
+    """A helper whose machine code `define` gives to numba."""
+
+    def note(function: Function) -> Function:
+        _helpers[function] = define
+        return function
+
+    return note
 
 
 def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
     """A function that Python calls. It releases the GIL, and its machine code is cached on disk."""
+    return _on_first_use(function, lambda _: _dispatcher(function))
+
+
+def fixed_kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """A kernel whose callers always pass the same types and contiguous arrays, so only the first is checked.
+
+    The check takes longer than a small propagation.
+    """
+
+    def entry_point(arguments: Plain) -> Any:
+        dispatcher = _dispatcher(function)
+        return dispatcher.compile(tuple(map(dispatcher.typeof_pyval, arguments)))
+
+    return _on_first_use(function, entry_point)
+
+
+def _on_first_use(
+    function: Callable[Parameters, Result], prepare: Callable[[Plain], Any]
+) -> Callable[Parameters, Result]:
     compiled: Callable[..., Result] | None = None
 
     @wraps(function)
@@ -63,7 +86,7 @@ def kernel(function: Callable[Parameters, Result]) -> Callable[Parameters, Resul
         nonlocal compiled
         if compiled is None:
             with _setting_up:
-                compiled = _dispatcher(function)
+                compiled = prepare(arguments)
         return compiled(*arguments)
 
     return cast(Callable[Parameters, Result], call)
@@ -83,7 +106,7 @@ def _dispatcher(function: Callable[..., Any]) -> Any:
 
     helpers = _helpers_of(function)
     for used in helpers:
-        _register(used)
+        _helpers[used]()
     # numba's cache notices edits in the kernel's own file only, so its name carries those of the helpers.
     sources = sorted({used.__code__.co_filename for used in (function, *helpers)} | {__file__})
     function.__qualname__ += f"_{zlib.crc32(b''.join(Path(source).read_bytes() for source in sources)):08x}"
@@ -120,4 +143,4 @@ def _helpers_of(function: Callable[..., Any]) -> set[Callable[..., Any]]:
 def _register(function: Callable[..., Any]) -> None:
     from numba import extending
 
-    cast(Any, extending).register_jitable(**_helpers[function])(function)
+    cast(Any, extending).register_jitable(**_OPTIONS)(function)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgm_engine.graph.compiled import NONE, Integers, Record, Records, helper, record
+from pgm_engine.graph.compiled import NONE, Integers, Record, Records, at, helper, record
 
 # What to keep small. Under every rule, a variable whose neighbours are all joined goes first.
 WEIGHTED_FILL, FILL, SIZE, FRONT = range(4)
@@ -43,33 +43,37 @@ class Graph(NamedTuple):
     edges: Integers  # A hash set.
     winners: Integers  # A tournament: entry 1 is the vertex with the lowest score.
     noise: Integers
+    near: Integers  # The neighbours of the vertex that is being removed.
     tally: Record
 
 
 @helper
-def touch(vertices: Records, tally: Record, v: int) -> None:
-    if not vertices[v].is_touched:
-        vertices[v].is_touched = True
-        vertices[v].next_touched = tally.first_touched
-        tally.first_touched = v
+def touch(vertex: Record, tally: Record, v: int) -> None:
+    if not vertex.is_touched:
+        vertex.is_touched, vertex.next_touched, tally.first_touched = True, tally.first_touched, v
 
 
 @helper
 def cheapest(graph: Graph, rule: int) -> int:
     """Score the touched vertices again, replay their matches in the tournament, and return its winner."""
     vertices, winners, tally = graph.vertices, graph.winners, graph.tally
-    while tally.first_touched != NONE:
-        v = tally.first_touched
-        if vertices[v].score != GONE:
-            vertices[v].score = _score(vertices[v], rule, graph.noise[v])
-        match = (len(vertices) + v) >> 1
-        while match:
-            a, b = winners[2 * match], winners[2 * match + 1]
-            winner = a if vertices[a].score < vertices[b].score + (a < b) else b
-            is_settled = winner == winners[match] and winner != v and not vertices[winner].is_touched
-            winners[match], match = winner, 0 if is_settled else match >> 1
-        vertices[v].is_touched = False
-        tally.first_touched = vertices[v].next_touched
+    v, tally.first_touched = tally.first_touched, NONE
+    while v != NONE:
+        vertex = vertices[at(v)]
+        if vertex.score != GONE:
+            vertex.score = _score(vertex, rule, graph.noise[at(v)])
+        winner, score, place = v, vertex.score, len(vertices) + v
+        while place > 1:
+            rival = winners[at(place ^ 1)]
+            rival_score, place = vertices[at(rival)].score, place >> 1
+            winner, score = (
+                rival if rival_score < score + (rival < winner) else winner,
+                min(score, rival_score),
+            )
+            if (winner == winners[at(place)]) & (not vertices[at(winner)].is_touched):
+                break
+            winners[at(place)] = winner
+        vertex.is_touched, v = False, vertex.next_touched
         tally.work += 4
     return int(winners[1])
 
@@ -87,43 +91,49 @@ def _score(vertex: Record, rule: int, noise: int) -> int:
 
 
 @helper
-def _slot(edges: Integers, a: int, b: int) -> tuple[int, int]:
-    """Where the edge is in the hash set, or would be, and its key."""
-    key = (max(a, b) << 24) + min(a, b)
+def slot_of(edges: Integers, a: int, b: int) -> int:
+    """Where the edge is in the hash set, or else the empty slot where it would be."""
+    key = _key(a, b)
     slot = (key * 0x2545F4914F6CDD1D >> 32) & (len(edges) - 1)
-    while edges[slot] != 0 and edges[slot] != key:
+    while min(at(edges[at(slot)]), at(edges[at(slot)] ^ key)):  # Neither empty nor this edge, in one test.
         slot = (slot + 1) & (len(edges) - 1)
-    return slot, key
+    return slot
 
 
 @helper
-def join(graph: Graph, a: int, b: int) -> None:
-    """Add the edge if it is missing. If there is no room for it, say so in the tally."""
-    vertices, tally = graph.vertices, graph.tally
-    slot, key = _slot(graph.edges, a, b)
-    tally.is_full |= tally.links == len(graph.links)
-    if graph.edges[slot] or tally.is_full:
+def _key(a: int, b: int) -> int:
+    return (max(a, b) << 24) + min(a, b)
+
+
+@helper
+def join(
+    vertices: Records, links: Records, edges: Integers, tally: Record, a: int, b: int, slot: int
+) -> None:
+    """Add a missing edge in its slot. If there is no room for it, say so in the tally."""
+    tally.is_full |= tally.links == len(links)
+    if tally.is_full:
         return
-    if vertices[a].degree > vertices[b].degree:
+    if vertices[at(a)].degree > vertices[at(b)].degree:
         a, b = b, a
-    shared, shared_sizes, link = 0, 0, vertices[a].first_link
+    one, other = vertices[at(a)], vertices[at(b)]
+    shared, shared_sizes, looks, link, weight = 0, 0, 0, one.first_link, one.size * other.size
     while link != NONE:
-        c = graph.links[link].target
-        if vertices[c].score != GONE and graph.edges[_slot(graph.edges, b, c)[0]]:
-            shared, shared_sizes = shared + 1, shared_sizes + vertices[c].size
-            vertices[c].fill -= 1
-            vertices[c].weighted_fill -= vertices[a].size * vertices[b].size
-            touch(vertices, tally, c)
-        link = graph.links[link].next
-        tally.work += 1
-    graph.edges[slot] = key
+        c, link, looks = links[at(link)].target, links[at(link)].next, looks + 1
+        third = vertices[at(c)]
+        if third.score != GONE and edges[at(slot_of(edges, b, c))]:
+            shared, shared_sizes = shared + 1, shared_sizes + third.size
+            third.fill -= 1
+            third.weighted_fill -= weight
+            touch(third, tally, c)
+    edges[at(slot)] = _key(a, b)
+    tally.work += looks
     for _ in range(2):
-        vertex, new = vertices[a], graph.links[tally.links]
-        _count_neighbour(vertex, vertices[b], shared, shared_sizes, 1)
-        new.target, new.next, new.slot = b, vertex.first_link, slot
-        vertex.first_link = tally.links
+        new = links[at(tally.links)]
+        _count_neighbour(one, other, shared, shared_sizes, 1)
+        new.target, new.next, new.slot = b, one.first_link, slot
+        one.first_link = tally.links
         tally.links += 1
-        a, b = b, a
+        a, b, one, other = b, a, other, one
 
 
 @helper
@@ -139,24 +149,29 @@ def _count_neighbour(vertex: Record, other: Record, shared: int, shared_sizes: i
 @helper
 def remove(graph: Graph, v: int, step: int) -> None:
     """Join the neighbours of v, take v from them, and count the cells of its clique."""
-    vertices, links, vertex = graph.vertices, graph.links, graph.vertices[v]
-    cells, is_maximal, link = float(vertex.size), True, vertex.first_link
+    vertices, links, edges, tally = graph.vertices, graph.links, graph.edges, graph.tally
+    vertex = vertices[at(v)]
+    cells, is_maximal, link, count = float(vertex.size), True, vertex.first_link, 0
     while link != NONE:
-        a, neighbour = links[link].target, vertices[links[link].target]
-        link = later = links[link].next
+        a, link = links[at(link)].target, links[at(link)].next
+        neighbour = vertices[at(a)]
         if neighbour.score == GONE:
             is_maximal &= neighbour.has_parent or neighbour.degree <= vertex.degree
             neighbour.has_parent = True
-            continue
-        while vertex.fill and later != NONE:
-            if vertices[links[later].target].score != GONE:
-                join(graph, a, links[later].target)
-            later = links[later].next
+        else:
+            graph.near[at(count)], count = a, count + 1
+    for place in range(count):
+        a, later = graph.near[at(place)], place + 1
+        neighbour = vertices[at(a)]
+        while vertex.fill and later < count:
+            b, later = graph.near[at(later)], later + 1
+            slot = slot_of(edges, a, b)
+            if not edges[at(slot)]:
+                join(vertices, links, edges, tally, a, b, slot)
         shared_sizes = vertex.neighbour_sizes - neighbour.size + vertex.size
         _count_neighbour(neighbour, vertex, vertex.degree, shared_sizes, -1)
-        if not neighbour.reached:
-            neighbour.reached = step
+        neighbour.reached = neighbour.reached or step
         cells *= neighbour.size
-        touch(vertices, graph.tally, a)
+        touch(neighbour, tally, a)
     vertex.score, vertex.clique_cells = GONE, cells if is_maximal else 0.0
-    touch(vertices, graph.tally, v)
+    touch(vertex, tally, v)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgm_engine.graph.compiled import NONE, Integers, Plain, Record, Records, helper, kernel, record
+from pgm_engine.graph.compiled import NONE, Integers, Plain, Record, Records, fixed_kernel, helper, record
 from pgm_engine.graph.greedy import (
     BIT,
     FRONT,
@@ -25,6 +25,7 @@ from pgm_engine.graph.greedy import (
     cheapest,
     join,
     remove,
+    slot_of,
     touch,
 )
 from pgm_engine.graph.scopes import Scopes
@@ -39,6 +40,7 @@ class Effort(NamedTuple):
     most_work: int
     stall: int  # It ends when so many tries for each variable left to order have brought no gain.
     is_patient: bool  # Whether to go on through cliques that no memory could hold.
+    costly_cells: float = math.inf  # A larger tree is only being priced, which deserves less work.
 
 
 USUAL = Effort(
@@ -61,6 +63,7 @@ class Elimination(NamedTuple):
 _HOPELESS_BITS = 40
 _HOPELESS_CELLS = 2.0**_HOPELESS_BITS
 _PATIENCE = 20_000_000  # The work after which a hopeless graph is given up.
+_PRICING_WORK = 40_000
 _OUT_OF_ROOM = -1
 _CELLS_PER_TRY = 4000
 _MOST_VARIED = 30
@@ -86,20 +89,20 @@ def eliminate(scopes: Scopes, effort: Effort) -> Elimination:
     while True:
         best = np.empty(count, np.int64)
         records = np.zeros(2 * count, VERTEX), np.empty(room, LINK), np.zeros(1, TALLY), np.zeros(1, _CLIMB)
-        integers = np.zeros(2 * room, np.int64), np.zeros(2 * count, np.int64), np.empty((4, count), np.int64)
+        integers = np.zeros(2 * room, np.int64), np.zeros(2 * count, np.int64), np.empty((5, count), np.int64)
         eliminated, work = _search(tuple(scopes), tuple(effort), records, integers, best)
         if eliminated != _OUT_OF_ROOM:
             return Elimination(best, eliminated, work)
         room *= 4
 
 
-@kernel
+@fixed_kernel
 def _search(
     plain_scopes: Plain, plain_effort: Plain, records: Plain, integers: Plain, best: Integers
 ) -> tuple[int, int]:
     scopes, effort = Scopes(*plain_scopes), Effort(*plain_effort)
     (vertices, links, tallies, climbs), (edges, winners, rows), count = records, integers, len(best)
-    graph = Graph(vertices[:count], links, edges, winners, rows[0], tallies[0])
+    graph = Graph(vertices[:count], links, edges, winners, rows[0], rows[4], tallies[0])
     search = _Search(vertices[count:], rows[1], rows[2], rows[3], climbs[0])
     _start(scopes, graph, search)
     climb, fewest, eliminated, attempt = search.climb, math.inf, NONE, 0
@@ -124,6 +127,8 @@ def _search(
 
 @helper
 def _goes_on(effort: Effort, work: int, attempt: int, cells: float) -> bool:
+    if cells > effort.costly_cells and work > _PRICING_WORK:
+        return False
     is_owed = attempt < effort.least_tries + cells / _CELLS_PER_TRY and work < effort.least_work
     return cells < _HOPELESS_CELLS and (is_owed or work < min(cells * effort.work_per_cell, effort.most_work))
 
@@ -138,12 +143,14 @@ def _start(scopes: Scopes, graph: Graph, search: _Search) -> None:
         vertices[v].clique_bits = vertices[v].bits = int(math.log2(scopes.sizes[v]) * BIT + 0.5)
         graph.winners[count + v] = v
         graph.noise[v] = search.kept_noise[v] = QUIET
-        touch(vertices, graph.tally, v)
+        touch(vertices[v], graph.tally, v)
     for factor in range(len(scopes.starts) - 1):
         for i in range(scopes.starts[factor], scopes.starts[factor + 1]):
             for j in range(scopes.starts[factor], i):
-                if not (scopes.cut[scopes.members[i]] or scopes.cut[scopes.members[j]]):
-                    join(graph, scopes.members[i], scopes.members[j])
+                a, b = scopes.members[i], scopes.members[j]
+                slot = slot_of(graph.edges, a, b)
+                if not (scopes.cut[a] or scopes.cut[b] or graph.edges[slot]):
+                    join(vertices, graph.links, graph.edges, graph.tally, a, b, slot)
     while climb.forced < count and vertices[cheapest(graph, WEIGHTED_FILL)].fill == 0:
         search.order[climb.forced] = graph.winners[1]
         remove(graph, graph.winners[1], 0)
@@ -168,7 +175,7 @@ def _try(graph: Graph, search: _Search, rule: int, patience: int) -> float:
             cells += vertex.clique_cells
         else:
             vertex.score = GONE
-            touch(graph.vertices, graph.tally, v)
+            touch(vertex, graph.tally, v)
         if cells > climb.cells or graph.tally.is_full:
             return math.inf
     return cells
@@ -183,7 +190,7 @@ def _rewind(graph: Graph, search: _Search) -> None:
     for v in range(len(graph.vertices)):
         graph.vertices[v] = search.start[v]
         if graph.vertices[v].score != GONE:
-            touch(graph.vertices, tally, v)
+            touch(graph.vertices[v], tally, v)
 
 
 @helper

@@ -1,12 +1,12 @@
-"""The inner loops: multiply a block by its sources, and sum it into its targets."""
+"""The inner loops: multiply a block by its sources, and sum it into its targets.
 
-import numpy as np
-from numpy.typing import NDArray
+A block is given by where it starts among the values: in one of the spare blocks, or within a table.
+"""
 
-from pgm_engine.graph.compiled import NONE, Floats, Record, Records, at, helper, vector_helper
+from pgm_engine.graph.compiled import NONE, Floats, Record, Records, at, helper
 from pgm_engine.inference.blocks import Clique
-
-Offsets = NDArray[np.uint32]
+from pgm_engine.inference.layout import Offsets
+from pgm_engine.inference.quads import QUAD, first_of, load, quad_of, spread, store, total
 
 
 @helper
@@ -14,94 +14,106 @@ def is_zero(operands: Records, indices: Offsets, clique: Clique, values: Floats)
     """Whether some source is 0 all over the block. A table without zeros costs one look."""
     for number in range(clique.children + 1):
         operand = operands[at(number)]
-        is_found, first, listed = operand.source == NONE, 0, operand.index_start
-        while not is_found and first < clique.block_cells:
+        is_found, listed = operand.source == NONE, operand.index_start
+        while not is_found and listed < operand.index_stop:
             place = operand.source + operand.offset + indices[at(listed)]
             stop = place + (operand.run if operand.is_contiguous else 1)
             while not is_found and place < stop:
                 is_found, place = values[at(place)] != 0, place + 1
-            first, listed = first + operand.run, listed + 1
+            listed += 1
         if not is_found:
             return True
     return False
 
 
-@vector_helper
-def begin_product(operands: Records, block: Floats, clique: Clique, values: Floats) -> None:
-    """Start the block, in one pass, from the sources that are constant on it and two that lie as it does."""
-    cells, scale, first, second = clique.block_cells, 1.0, NONE, NONE
-    for number in range(clique.children + 1):
-        operand = operands[at(number)]
-        is_whole = operand.source != NONE and operand.run == cells
-        operand.is_taken = is_whole and (second == NONE or not operand.is_contiguous)
-        if operand.is_taken and operand.is_contiguous:
-            first, second = operand.source + operand.offset, first
-        elif operand.is_taken:
-            scale *= values[at(operand.source + operand.offset)]
-    if first == NONE:
-        for cell in range(cells):
-            block[at(cell)] = scale
-    elif second == NONE:
-        for cell in range(cells):
-            block[at(cell)] = scale * values[at(first + cell)]
-    else:
-        for cell in range(cells):
-            block[at(cell)] = scale * values[at(first + cell)] * values[at(second + cell)]
+@helper
+def multiply(operand: Record, indices: Offsets, values: Floats, block: int, into: int) -> None:
+    """Write the block times the source into another block.
 
-
-@vector_helper
-def multiply(operand: Record, indices: Offsets, block: Floats, cells: int, values: Floats) -> None:
-    start, run, listed, first = operand.source + operand.offset, operand.run, operand.index_start, 0
-    # Four reads ahead of four writes: a read has to wait for any write before it.
-    while run == 1 and first + 4 <= cells:
-        a = block[at(first)] * values[at(start + indices[at(listed)])]
-        b = block[at(first + 1)] * values[at(start + indices[at(listed + 1)])]
-        c = block[at(first + 2)] * values[at(start + indices[at(listed + 2)])]
-        d = block[at(first + 3)] * values[at(start + indices[at(listed + 3)])]
-        block[at(first)], block[at(first + 1)], block[at(first + 2)], block[at(first + 3)] = a, b, c, d
-        first, listed = first + 4, listed + 4
-    while first < cells:
+    A run's last quad may reach beyond it. The next run overwrites that, and a block has room after its end.
+    """
+    start, run, is_contiguous = operand.source + operand.offset, operand.run, operand.is_contiguous
+    listed, stop = operand.index_start, operand.index_stop
+    while listed + QUAD <= stop and run == 1:
+        a, b = values[at(start + indices[at(listed)])], values[at(start + indices[at(listed + 1)])]
+        c, d = values[at(start + indices[at(listed + 2)])], values[at(start + indices[at(listed + 3)])]
+        store(values, into, load(values, block) * quad_of(a, b, c, d))
+        listed, block, into = listed + QUAD, block + QUAD, into + QUAD
+    while listed < stop and run <= QUAD:
         place = start + indices[at(listed)]
-        if operand.is_contiguous:
-            for cell in range(run):
-                block[at(first + cell)] *= values[at(place + cell)]
+        four = load(values, place) if is_contiguous else spread(values[at(place)])
+        store(values, into, load(values, block) * four)
+        listed, block, into = listed + 1, block + run, into + run
+    while listed < stop:
+        place, cell = start + indices[at(listed)], 0
+        if is_contiguous:
+            while cell < run:
+                store(values, into + cell, load(values, block + cell) * load(values, place + cell))
+                cell += QUAD
         else:
-            value = values[at(place)]
-            for cell in range(run):
-                block[at(first + cell)] *= value
-        first, listed = first + run, listed + 1
-
-
-@vector_helper
-def add_to_target(operand: Record, indices: Offsets, block: Floats, cells: int, values: Floats) -> None:
-    start, run, listed, first = operand.target + operand.offset, operand.run, operand.index_start, 0
-    while run == 1 and first + 4 <= cells:
-        a, b = start + indices[at(listed)], start + indices[at(listed + 1)]
-        c, d = start + indices[at(listed + 2)], start + indices[at(listed + 3)]
-        values[at(a)] += block[at(first)]
-        values[at(b)] += block[at(first + 1)]
-        values[at(c)] += block[at(first + 2)]
-        values[at(d)] += block[at(first + 3)]
-        first, listed = first + 4, listed + 4
-    while first < cells:
-        place = start + indices[at(listed)]
-        if operand.is_contiguous:
-            for cell in range(run):
-                values[at(place + cell)] += block[at(first + cell)]
-        else:
-            total = 0.0
-            for cell in range(run):
-                total += block[at(first + cell)]
-            values[at(place)] += total
-        first, listed = first + run, listed + 1
+            four = spread(values[at(place)])
+            while cell < run:
+                store(values, into + cell, load(values, block + cell) * four)
+                cell += QUAD
+        listed, block, into = listed + 1, block + run, into + run
 
 
 @helper
-def raise_target(operand: Record, indices: Offsets, block: Floats, cells: int, values: Floats) -> None:
-    """Raise each cell of the target to the largest of the block that falls on it."""
-    cell = 0
-    for number in range(cells // operand.run):
-        place = operand.target + operand.offset + indices[operand.index_start + number]
+def add_runs(operand: Record, indices: Offsets, values: Floats, block: int, scale: float) -> None:
+    """Add the block times the scale to the target, run onto run: the whole quads, then the cells left over."""
+    start, run, stop = operand.target + operand.offset, operand.run, operand.index_stop
+    listed, done, first, scales = operand.index_start, run & -QUAD, block, spread(scale)
+    while done and listed < stop:
+        place, cell = start + indices[at(listed)], 0
+        while cell < done:
+            store(values, place + cell, load(values, place + cell) + load(values, first + cell) * scales)
+            cell += QUAD
+        listed, first = listed + 1, first + run
+    while done < run:
+        listed, first = operand.index_start, block + done
+        while listed < stop:
+            values[at(start + done + indices[at(listed)])] += values[at(first)] * scale
+            listed, first = listed + 1, first + run
+        done += 1
+
+
+@helper
+def add_totals(operand: Record, indices: Offsets, values: Floats, block: int, scale: float) -> None:
+    """Add the block times the scale to the target, each run onto one cell.
+
+    A run's last quad may reach beyond it, into cells that are masked out.
+    """
+    start, run, listed, stop = (
+        operand.target + operand.offset,
+        operand.run,
+        operand.index_start,
+        operand.index_stop,
+    )
+    last = (run - 1) & -QUAD
+    while listed < stop:
+        sums, cell = first_of(load(values, block + last), run - last), 0
+        while cell < last:
+            sums, cell = sums + load(values, block + cell), cell + QUAD
+        values[at(start + indices[at(listed)])] += total(sums) * scale
+        listed, block = listed + 1, block + run
+
+
+@helper
+def raise_target(operand: Record, indices: Offsets, values: Floats, block: int, scale: float) -> None:
+    """Raise each cell of the target to the largest that falls on it, of the block times the scale."""
+    for listed in range(operand.index_start, operand.index_stop):
+        place = operand.target + operand.offset + indices[at(listed)]
         for _ in range(operand.run):
-            values[at(place)] = max(values[at(place)], block[at(cell)])
-            place, cell = place + operand.is_contiguous, cell + 1
+            values[at(place)] = max(values[at(place)], values[at(block)] * scale)
+            place, block = place + operand.is_contiguous, block + 1
+
+
+@helper
+def sum_of(values: Floats, start: int, stop: int) -> float:
+    sums, other_sums, rest = spread(0.0), spread(0.0), 0.0
+    while start + 2 * QUAD <= stop:  # Two sums, so that neither waits for the other.
+        sums, other_sums = sums + load(values, start), other_sums + load(values, start + QUAD)
+        start += 2 * QUAD
+    while start < stop:
+        rest, start = rest + values[at(start)], start + 1
+    return total(sums + other_sums) + rest

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from pgm_engine.graph.buckets import BucketTree
 from pgm_engine.graph.compiled import NONE, Integers, Record, Records, at, helper
-from pgm_engine.inference.layout import BLOCK, Scratch
+from pgm_engine.inference.layout import BLOCK, Offsets, Scratch
 
-_SHORTEST_RUN = 4  # Shorter runs are quicker cell by cell.
+_SHORTEST_RUN = 3  # Shorter runs are quicker cell by cell.
 _ENOUGH = 512
 
 
@@ -27,39 +27,46 @@ class Clique(NamedTuple):
 def arrange(tree: BucketTree, tables: Records, scratch: Scratch, bucket: int, by_cell: bool) -> Clique:
     """Line up the axes and operands of a bucket, at its first block. `by_cell` rules out runs."""
     axes, block_axes, block_cells = _choose_axes(tree, tables, scratch.axes, bucket)
-    children, child = 0, tree.nodes[bucket].first_child
-    while child != NONE:
-        scratch.operands[children].node = child
-        children, child = children + 1, tree.nodes[child].next_sibling
-    scratch.operands[children].node = bucket
-    clique, used = Clique(children, axes, block_axes, block_cells), 0
-    for number in range(children + 2):
+    table, strides, child = tables[at(bucket)], scratch.strides, tree.nodes[at(bucket)].first_child
+    used = table.index_start
+    for number in range(table.children + 2):
+        operand = scratch.operands[at(table.operand_start + number)]
+        operand.node, operand.offset, operand.index_start = bucket if child == NONE else child, 0, used
+        if child != NONE:
+            child = tree.nodes[at(child)].next_sibling
         for axis in range(axes):
-            scratch.strides[number, axis] = 0
-        scratch.operands[number].offset, scratch.operands[number].is_taken = 0, False
-        if number <= children:
-            _find_strides(tree, tables, scratch.operands[number], scratch.strides[number])
-        elif tables[bucket].state != NONE:
-            scratch.operands[number].offset = tables[bucket].state
-        elif tree.nodes[bucket].size > 1:
-            scratch.strides[number, tables[bucket].axis] = 1
-        scratch.operands[number].index_start = used
-        used += _index_runs(scratch, clique, number, by_cell)
-    return clique
+            strides[at(number), at(axis)] = 0
+        if number <= table.children:
+            _find_strides(tree, tables, operand, strides[number])
+        elif table.state == NONE and tree.nodes[at(bucket)].size > 1:
+            strides[number, table.axis] = 1
+        _index_runs(operand, scratch.axes, block_axes, strides[number], scratch.indices, by_cell)
+        used = operand.index_stop
+    return Clique(table.children, axes, block_axes, block_cells)
+
+
+@helper
+def as_arranged(table: Record, operands: Records) -> Clique:
+    """A small clique as the way up left it. One block needs no axes."""
+    message = operands[at(table.children)]
+    return Clique(table.children, 0, 0, message.run * (message.index_stop - message.index_start))
 
 
 @helper
 def _choose_axes(tree: BucketTree, tables: Records, axes: Records, bucket: int) -> tuple[int, int, int]:
     """List the unobserved variables, fastest first, and count those in a block and its cells."""
-    node, count, cells = tree.nodes[bucket], 0, 1
+    node, count, cells = tree.nodes[at(bucket)], 0, 1
     for place in range(node.scope_length - 1, -2, -1):
         variable = tree.members[node.scope_start + place] if place >= 0 else bucket
-        if tables[variable].state == NONE and tree.nodes[variable].size > 1:
+        if tables[at(variable)].state == NONE and tree.nodes[at(variable)].size > 1:
             axes[count].variable = variable
-            count, cells = count + 1, cells * tree.nodes[variable].size
+            count, cells = count + 1, cells * tree.nodes[at(variable)].size
     block_axes, block_cells = 0, 1
-    # Listing the offsets costs as much as one block, so a small clique gets small blocks.
-    while block_axes < count and block_cells < _ENOUGH and block_cells * block_cells < 64 * cells:
+    # Listing the offsets costs as much as one block, so fewer cells get smaller blocks.
+    is_small = tables[at(bucket)].is_small
+    while block_axes < count and (
+        is_small or (block_cells < _ENOUGH and block_cells * block_cells < 64 * cells)
+    ):
         grown = block_cells * tree.nodes[axes[block_axes].variable].size
         if block_axes and grown > BLOCK:
             break
@@ -77,38 +84,38 @@ def _choose_axes(tree: BucketTree, tables: Records, axes: Records, bucket: int) 
 
 @helper
 def _find_strides(tree: BucketTree, tables: Records, operand: Record, strides: Integers) -> None:
-    node, stride = tree.nodes[operand.node], 1
+    node, stride = tree.nodes[at(operand.node)], 1
     for place in range(node.scope_start + node.scope_length - 1, node.scope_start - 1, -1):
-        variable = tree.members[place]
-        size, state = tree.nodes[variable].size, tables[variable].state
+        variable = tree.members[at(place)]
+        size, state = tree.nodes[at(variable)].size, tables[at(variable)].state
         if state == NONE and size > 1:
-            strides[tables[variable].axis] = stride
+            strides[tables[at(variable)].axis] = stride
             stride *= size
         elif state != NONE and node.variable == NONE:
             operand.offset += state * stride
             stride *= size
-    tables[operand.node].cells = stride
+    tables[at(operand.node)].cells = stride
 
 
 @helper
-def _index_runs(scratch: Scratch, clique: Clique, number: int, by_cell: bool) -> int:
-    """List the offset of each run in a block, and count them."""
-    operand, axes, strides, indices = scratch.operands[number], scratch.axes, scratch.strides, scratch.indices
-    operand.is_contiguous = clique.block_axes > 0 and strides[number, 0] != 0
-    run, run_axes = 1, 0
-    while run_axes < clique.block_axes and strides[number, run_axes] == run * operand.is_contiguous:
-        run, run_axes = run * axes[run_axes].size, run_axes + 1
-    if by_cell or run < _SHORTEST_RUN:
-        run, run_axes = 1, 0
-    operand.run = run
+def _index_runs(
+    operand: Record, axes: Records, block_axes: int, strides: Integers, indices: Offsets, by_cell: bool
+) -> None:
+    """List the offset of each run in a block."""
+    operand.is_contiguous = block_axes > 0 and strides[0] != 0
+    run, axis = 1, 0
+    while axis < block_axes and strides[at(axis)] == run * operand.is_contiguous:
+        run, axis = run * axes[at(axis)].size, axis + 1
+    if by_cell or (run < _SHORTEST_RUN and axis < block_axes):
+        run, axis = 1, 0
     first, runs = operand.index_start, 1
-    indices[first] = 0
-    for axis in range(run_axes, clique.block_axes):
-        stride, listed = strides[number, axis], runs
-        runs *= axes[axis].size
+    indices[at(first)] = 0
+    while axis < block_axes:
+        stride, listed = strides[at(axis)], runs
+        runs, axis = runs * axes[at(axis)].size, axis + 1
         for place in range(first + listed, first + runs):
             indices[at(place)] = indices[at(place - listed)] + stride
-    return runs
+    operand.run, operand.index_stop = run, first + runs
 
 
 @helper

@@ -1,7 +1,7 @@
 """Where each table of a propagation lies in one flat buffer, and the scratch space beside it.
 
-The buffer holds, in turn: the messages, the factors, the factors' beliefs, the marginals, and two stacks
-for the beliefs of the messages. No clique's table is ever stored.
+The buffer holds, in turn: the messages, the factors, the factors' beliefs, the marginals, two stacks
+for the beliefs of the messages, and three spare blocks. No clique's table is ever stored.
 """
 
 from typing import NamedTuple
@@ -10,7 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgm_engine.graph.buckets import BucketTree
-from pgm_engine.graph.compiled import NONE, Floats, Integers, Plain, Records, helper, kernel, record
+from pgm_engine.graph.compiled import NONE, Floats, Integers, Plain, Records, fixed_kernel, helper, record
+from pgm_engine.inference.quads import QUAD
+
+Offsets = NDArray[np.uint32]
 
 TABLE = record(
     # There is one for each node of the bucket tree: a factor, or the message that a bucket sends up.
@@ -23,28 +26,33 @@ TABLE = record(
     shift=np.int64,  # The part of the exponent that was taken out here, and not further down.
     reach=np.float64,  # How far multiplying by this table can move a number, as a ratio.
     has_exponents=np.bool_,  # Each cell has a further exponent of its own.
+    is_wide=np.bool_,  # The product of the bucket's children needs such exponents.
     is_current=np.bool_,
     is_spare=np.bool_,  # No marginal is wanted from this bucket, or from any below it.
     state=np.int64,  # The observed state of the bucket's variable, or NONE.
     axis=np.int64,  # That variable's axis in the clique at hand.
+    operand_start=np.int64,  # Where the bucket's operands are.
+    index_start=np.int64,  # Where their offsets are. Only a small clique has a place of its own.
+    children=np.int64,
+    is_small=np.bool_,  # Its clique is one block, and stays arranged from the way up to any way down.
 )
 OPERAND = record(
     # A table as the clique at hand sees it.
     node=np.int64,
     source=np.int64,  # The start of the table to multiply by, or NONE.
     target=np.int64,  # The start of the table to sum into, or NONE.
-    target_cells=np.int64,
     offset=np.int64,  # Of the current block, from the table's start.
     run=np.int64,  # So many neighbouring cells of a block fall on one cell, or on neighbouring cells.
     is_contiguous=np.bool_,
     index_start=np.int64,
-    is_taken=np.bool_,  # It is in the block's product already.
+    index_stop=np.int64,
 )
 AXIS = record(variable=np.int64, size=np.int64, position=np.int64)
 
 MAX_AXES = 64
 BLOCK = 4096
 """A clique is worked through in blocks of at most so many cells, or else of one long axis."""
+_SMALL = 256
 
 
 class Layout(NamedTuple):
@@ -56,12 +64,13 @@ class Layout(NamedTuple):
     marginals: slice
     values: int
     operands: int
+    most_operands: int  # Of one bucket.
     indices: int
     block: int
 
     @property
     def nbytes(self) -> int:
-        scratch = (8 * MAX_AXES + OPERAND.itemsize) * self.operands + 4 * self.indices + 8 * self.block
+        scratch = 8 * MAX_AXES * self.most_operands + OPERAND.itemsize * self.operands + 4 * self.indices
         return int(8 * self.values + 4 * self.factors.start + self.tables.nbytes + scratch)
 
 
@@ -69,8 +78,8 @@ class Scratch(NamedTuple):
     axes: Records
     operands: Records
     strides: Integers  # By operand and axis.
-    indices: NDArray[np.uint32]  # For each operand, the offset of each run of a block.
-    block: Floats
+    indices: Offsets  # For each operand, the offset of each run of a block.
+    block: int  # The length of each spare block. The last holds ones.
 
 
 class Memory(NamedTuple):
@@ -89,16 +98,17 @@ def lay_out(tree: BucketTree) -> Layout:
 def allocate(layout: Layout) -> tuple[Memory, Scratch]:
     tables = np.frombuffer(bytearray(layout.tables.tobytes()), TABLE)  # `copy` goes field by field.
     memory = Memory(tables, np.empty(layout.values), np.empty(layout.factors.start, np.int32))
+    memory.values[-layout.block :].fill(1.0)
     return memory, Scratch(
         np.empty(MAX_AXES, AXIS),
         np.empty(layout.operands, OPERAND),
-        np.empty((layout.operands, MAX_AXES), np.int64),
+        np.empty((layout.most_operands, MAX_AXES), np.int64),
         np.empty(layout.indices, np.uint32),
-        np.empty(layout.block),
+        layout.block,
     )
 
 
-@kernel
+@fixed_kernel
 def _lay_out(plain_tree: Plain, tables: Records) -> tuple[int, ...]:
     tree = BucketTree(*plain_tree)
     nodes, buckets = tree.nodes, len(tree.order)
@@ -106,32 +116,50 @@ def _lay_out(plain_tree: Plain, tables: Records) -> tuple[int, ...]:
     for index in range(len(nodes)):
         tables[index].start, tables[index].cells = used, int(nodes[index].scope_cells)
         used += tables[index].cells
+        if nodes[index].parent != NONE:
+            tables[nodes[index].parent].children += 1
     messages = tables[buckets - 1].start + 1
     factors = used - messages
     for index in range(buckets, len(nodes)):
         tables[index].belief_start = tables[index].start + factors
     used += factors
-    block = BLOCK
     for index in range(buckets):
         tables[index].marginal_start, tables[index].state = used, NONE
         used += nodes[index].size
-        block = max(block, nodes[index].size)
-    operands, indices = _count_operands(tree, block)
-    values = _stack_beliefs(tree, tables, used)
-    return messages, messages + factors, messages + 2 * factors, used, values, operands, indices, block
+    operands, most_operands, indices, block = _place_operands(tree, tables)
+    values = _stack_beliefs(tree, tables, used) + 3 * block
+    return (
+        messages,
+        messages + factors,
+        messages + 2 * factors,
+        used,
+        values,
+        operands,
+        most_operands,
+        indices,
+        block,
+    )
 
 
 @helper
-def _count_operands(tree: BucketTree, block: int) -> tuple[int, int]:
-    most_operands = most_indices = 0
+def _place_operands(tree: BucketTree, tables: Records) -> tuple[int, int, int, int]:
+    """Return the lengths that the layout ends with."""
+    operands = most_operands = own_indices = shared_indices = block = longest_axis = 0
     for index in range(len(tree.order)):
-        bucket = tree.nodes[index]
-        operands, child = 2, bucket.first_child
-        while child != NONE:
-            operands, child = operands + 1, tree.nodes[child].next_sibling
-        most_operands = max(most_operands, operands)
-        most_indices = max(most_indices, operands * min(block, int(bucket.scope_cells) * bucket.size))
-    return most_operands, most_indices
+        longest_axis = max(longest_axis, tree.nodes[index].size)
+    for index in range(len(tree.order)):
+        table, count = tables[index], tables[index].children + 2
+        cells = min(table.cells * tree.nodes[index].size, max(BLOCK, longest_axis))
+        table.operand_start, table.index_start, table.is_small = operands, own_indices, cells <= _SMALL
+        operands, most_operands, block = operands + count, max(most_operands, count), max(block, cells)
+        if table.is_small:
+            own_indices += count * cells
+        else:
+            shared_indices = max(shared_indices, count * cells)
+    for index in range(len(tree.order)):
+        if not tables[index].is_small:
+            tables[index].index_start = own_indices
+    return operands, most_operands, own_indices + shared_indices, block + QUAD
 
 
 @helper

@@ -11,7 +11,7 @@ import numpy as np
 
 from pgm_engine.graph.compiled import NONE, Integers
 from pgm_engine.graph.scopes import Scopes
-from pgm_engine.graph.search import SKETCH, THOROUGH, USUAL
+from pgm_engine.graph.search import SKETCH, THOROUGH, USUAL, Effort
 from pgm_engine.graph.triangulation import Triangulation, following, triangulate
 from pgm_engine.inference.pieces import Cutter, Mask, Pieces, overhead
 from pgm_engine.inference.plan import Plan, plan_within
@@ -46,9 +46,12 @@ class Planner:
         self._whole: Plan | None = None
         self._cutter: Cutter | None = None
         # A brief search prices the whole tree. The full one waits until that tree is wanted.
-        self._sketch: Triangulation = (base and self._inherit(base._sketch)) or triangulate(scopes, SKETCH)
+        costly = float(_PRUNING_PAYS * overhead(len(scopes.sizes)))
+        self._sketch: Triangulation = (base and self._inherit(base._sketch)) or triangulate(
+            scopes, Effort(*SKETCH[:-1], costly)
+        )
+        self.is_costly = self._sketch.cells > costly
         self.is_small = self._sketch.cells <= _NOT_WORTH_A_SEARCH / 10
-        self.is_costly = self._sketch.cells > _PRUNING_PAYS * overhead(len(scopes.sizes))
 
     def extended(self, scopes: Scopes) -> "Planner":
         return Planner(scopes, self._is_directed, self._budget, self._thorough, self)
@@ -69,7 +72,7 @@ class Planner:
             return triangulate(self.scopes, THOROUGH)
         _, eliminated, work = self._sketch.elimination
         has_had_its_due = self._sketch.cells * USUAL.work_per_cell <= work
-        is_final = has_had_its_due and eliminated == len(self.scopes.sizes)
+        is_final = has_had_its_due and not self.is_costly and eliminated == len(self.scopes.sizes)
         return self._sketch if is_final else triangulate(self.scopes, USUAL)
 
     @property

@@ -9,10 +9,10 @@ import math
 from typing import TypeAlias
 
 from pgm_engine.graph.buckets import BucketTree
-from pgm_engine.graph.compiled import NONE, Floats, Integers, Plain, Record, Records, at, helper, kernel
-from pgm_engine.inference.arithmetic import add_to_target, begin_product, is_zero, multiply, raise_target
-from pgm_engine.inference.blocks import Clique, advance, arrange
-from pgm_engine.inference.layout import Memory, Scratch
+from pgm_engine.graph.compiled import NONE, Floats, Integers, Plain, Record, Records, at, fixed_kernel, helper
+from pgm_engine.inference.arithmetic import add_runs, add_totals, is_zero, multiply, raise_target, sum_of
+from pgm_engine.inference.blocks import Clique, advance, arrange, as_arranged
+from pgm_engine.inference.layout import Memory, Offsets, Scratch
 from pgm_engine.inference.scaling import MAX_REACH, condition, rescale, rescale_wide, wide_block
 
 # What a propagation is for. Plain numbers, as naming a member of an enum takes 1% of a small query.
@@ -20,7 +20,7 @@ Goal: TypeAlias = int
 WEIGHT, MAXIMUM, MARGINALS, FACTOR_BELIEFS = range(4)
 
 
-@kernel
+@fixed_kernel
 def propagate(workspace: Plain, states: Integers, goal: Goal, first: int, last: int) -> float:
     """Take steps `first` to `last` of the way up and down, and return log10 of the root's weight.
 
@@ -34,19 +34,28 @@ def propagate(workspace: Plain, states: Integers, goal: Goal, first: int, last: 
         values[root.belief_start] = 1.0
     for step in range(first, last):
         is_down = step >= buckets
-        bucket = tree.order[2 * buckets - 1 - step if is_down else step]
-        is_needless = values[root.start] == 0 or (tables[bucket].is_spare and goal == MARGINALS)
-        if is_needless if is_down else tables[bucket].is_current:
+        bucket = tree.order[at(2 * buckets - 1 - step if is_down else step)]
+        table, node = tables[at(bucket)], tree.nodes[at(bucket)]
+        is_needless = values[at(root.start)] == 0 or (table.is_spare and goal == MARGINALS)
+        if is_needless if is_down else table.is_current:
             continue
-        reach, exponent = _totals(tree.nodes, tables, bucket)
-        is_wide = reach > MAX_REACH
-        clique = arrange(tree, tables, scratch, bucket, is_wide)
-        _aim(tables, values, scratch.operands, clique, tree.nodes, goal, is_down, is_wide)
-        _sweep(memory, scratch, clique, goal, is_down, is_wide)
-        if is_down:
-            _normalise(values, tables[bucket].marginal_start, tree.nodes[bucket].size)
+        if not is_down:
+            _total_children(tree.nodes, tables, bucket)
+        operands = scratch.operands[table.operand_start :]
+        if is_down and table.is_small:
+            clique = as_arranged(table, operands)
         else:
-            _finish_message(memory, tree.nodes[bucket], exponent, is_wide)
+            clique = arrange(tree, tables, scratch, bucket, table.is_wide)
+        witness = NONE
+        if is_down:
+            witness = _aim_down(tables, values, operands, table, node, len(tree.order), goal)
+        else:
+            _aim_up(tables, values, operands, table)
+        _sweep(memory, scratch, operands, clique, goal, is_down, table.is_wide)
+        if not is_down:
+            _finish_message(memory, node)
+        elif goal == MARGINALS:
+            _finish_marginal(tables, values, table, node.size, witness)
     weight = values[root.start]
     return math.log10(weight) + root.exponent * math.log10(2.0) if weight > 0 else -math.inf
 
@@ -63,7 +72,7 @@ def _take_changes(tree: BucketTree, memory: Memory, states: Integers) -> None:
             table.exponent, table.is_current = table.shift, True
             tables[factor.parent].is_current = False
         for place in range(factor.scope_start, factor.scope_start + factor.scope_length):
-            if tables[tree.members[place]].state != states[tree.members[place]]:
+            if tables[at(tree.members[at(place)])].state != states[at(tree.members[at(place)])]:
                 tables[factor.parent].is_current = False
     for variable in range(len(states)):
         if tables[variable].state != states[variable]:
@@ -71,96 +80,160 @@ def _take_changes(tree: BucketTree, memory: Memory, states: Integers) -> None:
 
 
 @helper
-def _totals(nodes: Records, tables: Records, bucket: int) -> tuple[float, int]:
-    """The reach and the exponent of the product of the bucket's children."""
-    reach, exponent, child = 1.0, 0, nodes[bucket].first_child
+def _total_children(nodes: Records, tables: Records, bucket: int) -> None:
+    """Find the exponent of the product of the bucket's children, and whether it is wide."""
+    reach, exponent, child = 1.0, 0, nodes[at(bucket)].first_child
     while child != NONE:
-        reach *= tables[child].reach
-        exponent += tables[child].exponent
-        child = nodes[child].next_sibling
-    return reach, exponent
+        reach *= tables[at(child)].reach
+        exponent += tables[at(child)].exponent
+        child = nodes[at(child)].next_sibling
+    tables[at(bucket)].exponent, tables[at(bucket)].is_wide = exponent, reach > MAX_REACH
 
 
 @helper
-def _aim(
+def _aim_up(tables: Records, values: Floats, operands: Records, table: Record) -> None:
+    """Read the children, and sum into the message."""
+    for number in range(table.children):
+        operand = operands[at(number)]
+        operand.source, operand.target = tables[at(operand.node)].start, NONE
+    message, marginal = operands[at(table.children)], operands[at(table.children + 1)]
+    message.source, message.target, marginal.target = NONE, _cleared(values, table.start, table.cells), NONE
+
+
+@helper
+def _aim_down(
     tables: Records,
     values: Floats,
     operands: Records,
-    clique: Clique,
-    nodes: Records,
+    table: Record,
+    bucket: Record,
+    buckets: int,
     goal: Goal,
-    is_down: bool,
-    is_wide: bool,
-) -> None:
-    """Say what each operand is read from and summed into, and clear the latter."""
-    for number in range(clique.children):
-        operand = operands[number]
-        child = tables[operand.node]
-        is_on_the_way = nodes[operand.node].variable != NONE and not child.is_spare
-        is_wanted = is_down and (is_on_the_way or goal == FACTOR_BELIEFS)
-        operand.source = NONE if is_wide else child.start
-        operand.target, operand.target_cells = child.belief_start if is_wanted else NONE, child.cells
-    message, marginal = operands[clique.children], operands[clique.children + 1]
-    table = tables[message.node]
-    message.source = table.belief_start if is_down else NONE
-    message.target, message.target_cells = NONE if is_down else table.start, table.cells
-    marginal.target, marginal.target_cells = (
-        table.marginal_start if is_down else NONE,
-        nodes[message.node].size,
-    )
-    for number in range(clique.children + 2):
-        if operands[number].target != NONE:
-            start = operands[number].target
-            for cell in range(start, start + operands[number].target_cells):
-                values[at(cell)] = 0.0
-    if is_down and not is_wide:
+) -> int:
+    """Read the children and the bucket's belief, and sum into the beliefs that are wanted.
+
+    Return the smallest child bucket among those, as the marginal is quicker to sum from there; or NONE.
+    """
+    witness = NONE
+    for number in range(table.children):
+        operand = operands[at(number)]
+        child = tables[at(operand.node)]
+        operand.source, operand.target = NONE if table.is_wide else child.start, NONE
+        if goal == FACTOR_BELIEFS or (operand.node < buckets and not child.is_spare):
+            operand.target = _cleared(values, child.belief_start, child.cells)
+            if witness == NONE or child.cells < tables[at(witness)].cells:
+                witness = operand.node
+    message, marginal = operands[at(table.children)], operands[at(table.children + 1)]
+    message.source, message.target, marginal.target = table.belief_start, NONE, NONE
+    if goal == MARGINALS and witness == NONE and table.state == NONE:
+        marginal.target = _cleared(values, table.marginal_start, bucket.size)
+    if not table.is_wide:
         condition(values, table)
+    return witness
+
+
+@helper
+def _cleared(values: Floats, start: int, cells: int) -> int:
+    for cell in range(start, start + cells):
+        values[at(cell)] = 0.0
+    return start
 
 
 @helper
 def _sweep(
-    memory: Memory, scratch: Scratch, clique: Clique, goal: Goal, is_down: bool, is_wide: bool
+    memory: Memory,
+    scratch: Scratch,
+    operands: Records,
+    clique: Clique,
+    goal: Goal,
+    is_down: bool,
+    is_wide: bool,
 ) -> None:
     """Block by block, multiply the sources and sum them into the targets."""
-    operands, indices, block, values = scratch.operands, scratch.indices, scratch.block, memory.values
-    cells, has_many_blocks, has_more = clique.block_cells, clique.block_axes < clique.axes, True
+    indices, values = scratch.indices, memory.values
+    ones, has_many_blocks, has_more = len(values) - scratch.block, clique.block_axes < clique.axes, True
     while has_more:
+        begun = ones
         if is_wide:
-            wide_block(memory, scratch, clique, is_down, goal == MAXIMUM)
-            has_product = is_down
-        else:
-            has_product = not (has_many_blocks and is_zero(operands, indices, clique, values))
-            if has_product:
-                begin_product(operands, block, clique, values)
-        for number in range((clique.children + 1) * has_product):
-            if operands[at(number)].source != NONE and not operands[at(number)].is_taken:
-                multiply(operands[at(number)], indices, block, cells, values)
-        for number in range((clique.children + 2) * has_product):
-            if operands[at(number)].target != NONE and goal == MAXIMUM:
-                raise_target(operands[at(number)], indices, block, cells, values)
-            elif operands[at(number)].target != NONE:
-                add_to_target(operands[at(number)], indices, block, cells, values)
+            begun -= scratch.block
+            wide_block(memory, operands, indices, clique, begun, is_down, goal == MAXIMUM)
+        if is_down if is_wide else not (has_many_blocks and is_zero(operands, indices, clique, values)):
+            block, scale = _product(operands, indices, values, clique, begun, scratch.block)
+            _sum_into_targets(operands, indices, values, clique, block, scale, goal)
         has_more = advance(scratch.axes, operands, scratch.strides, clique)
 
 
 @helper
-def _finish_message(memory: Memory, bucket: Record, exponent: int, is_wide: bool) -> None:
-    table = memory.tables[bucket.variable]
-    if is_wide:
-        rescale_wide(memory.values, memory.exponents, table)
-    else:
-        rescale(memory.values, table)
-    table.exponent, table.is_current = exponent + table.shift, True
-    if bucket.parent != NONE:
-        memory.tables[bucket.parent].is_current = False
-        memory.tables[bucket.parent].is_spare &= table.is_spare
+def _product(
+    operands: Records, indices: Offsets, values: Floats, clique: Clique, block: int, length: int
+) -> tuple[int, float]:
+    """Multiply a block by the sources. Return where the result is, and a scale that it still lacks.
+
+    A source that is constant on the block goes into the scale. One that lies as the block does can stand in
+    for the ones. Each of the others takes a pass, from one spare block to the other.
+    """
+    ones, scale, taken = len(values) - length, 1.0, NONE
+    for number in range(clique.children + 1):
+        operand = operands[at(number)]
+        if operand.source != NONE and operand.run == clique.block_cells:
+            if not operand.is_contiguous:
+                scale *= values[at(operand.source + operand.offset)]
+            elif block == ones:
+                block, taken = operand.source + operand.offset, number
+    for number in range(clique.children + 1):
+        operand = operands[at(number)]
+        is_constant = operand.run == clique.block_cells and not operand.is_contiguous
+        if operand.source != NONE and number != taken and not is_constant:
+            into = ones - (2 * length if block == ones - length else length)
+            multiply(operand, indices, values, block, into)
+            block = into
+    return block, scale
 
 
 @helper
-def _normalise(values: Floats, start: int, size: int) -> None:
-    """Undo rounding, so that a certain state has exactly 1."""
-    total = 0.0
-    for cell in range(start, start + size):
-        total += values[cell]
-    for cell in range(start, start + size):
-        values[cell] /= total
+def _sum_into_targets(
+    operands: Records, indices: Offsets, values: Floats, clique: Clique, block: int, scale: float, goal: Goal
+) -> None:
+    whole = -1.0  # The sum of the block, once a target has needed it.
+    for number in range(clique.children + 2):
+        operand = operands[at(number)]
+        if operand.target == NONE:
+            continue
+        if goal == MAXIMUM:
+            raise_target(operand, indices, values, block, scale)
+        elif operand.is_contiguous or operand.run == 1:
+            add_runs(operand, indices, values, block, scale)
+        elif operand.run < clique.block_cells:
+            add_totals(operand, indices, values, block, scale)
+        else:
+            whole = sum_of(values, block, block + operand.run) if whole < 0 else whole
+            values[at(operand.target + operand.offset)] += whole * scale
+
+
+@helper
+def _finish_message(memory: Memory, bucket: Record) -> None:
+    table = memory.tables[at(bucket.variable)]
+    if table.is_wide:
+        rescale_wide(memory.values, memory.exponents, table)
+    else:
+        rescale(memory.values, table)
+    table.exponent, table.is_current = table.exponent + table.shift, True
+    if bucket.parent != NONE:
+        memory.tables[at(bucket.parent)].is_current = False
+        memory.tables[at(bucket.parent)].is_spare &= table.is_spare
+
+
+@helper
+def _finish_marginal(tables: Records, values: Floats, table: Record, size: int, witness: int) -> None:
+    """The variable is the slowest axis of the witness. Dividing by the total gives a certain state exactly 1."""
+    start, total = table.marginal_start, 0.0
+    for state in range(size):
+        if table.state != NONE:
+            values[at(start + state)] = state == table.state
+        elif witness != NONE:
+            cells = tables[at(witness)].cells // size
+            first = tables[at(witness)].belief_start + state * cells
+            values[at(start + state)] = sum_of(values, first, first + cells)
+        total += values[at(start + state)]
+    for state in range(size):
+        values[at(start + state)] /= total

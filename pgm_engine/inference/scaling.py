@@ -10,9 +10,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from pgm_engine.graph.compiled import Floats, Record, at, helper
+from pgm_engine.graph.compiled import Floats, Record, Records, at, helper
 from pgm_engine.inference.blocks import Clique
-from pgm_engine.inference.layout import Memory, Scratch
+from pgm_engine.inference.layout import Memory, Offsets
 
 MAX_REACH = 2.0**900
 _DRIFT_BITS = 16
@@ -48,17 +48,25 @@ def _extremes(values: Floats, start: int, cells: int) -> tuple[float, float]:
 
 @helper
 def _shifted(value: float, exponent: int) -> float:
-    return math.ldexp(value, max(-4000, min(exponent, 4000)))
+    return math.ldexp(value, max(-4000, min(exponent, 4000))) if exponent else value
 
 
 @helper
-def wide_block(memory: Memory, scratch: Scratch, clique: Clique, is_down: bool, maximise: bool) -> None:
+def wide_block(
+    memory: Memory,
+    operands: Records,
+    indices: Offsets,
+    clique: Clique,
+    block: int,
+    is_down: bool,
+    maximise: bool,
+) -> None:
     """Multiply the children of a wide bucket, cell by cell.
 
     On the way up, the product goes into the message. On the way down it is divided by the message, and left
     in the block: that is a probability, which needs no exponent.
     """
-    (tables, values, exponents), operands, indices = memory, scratch.operands, scratch.indices
+    tables, values, exponents = memory
     message = operands[clique.children]
     table = tables[message.node]
     for cell in range(clique.block_cells):
@@ -74,7 +82,7 @@ def wide_block(memory: Memory, scratch: Scratch, clique: Clique, is_down: bool, 
         place = table.start + message.offset + indices[message.index_start + cell]
         if is_down:
             exponent -= table.shift + (exponents[place] if table.has_exponents else 0)
-            scratch.block[cell] = _shifted(product / values[place], exponent) if product else 0.0
+            values[block + cell] = _shifted(product / values[place], exponent) if product else 0.0
         elif product:
             old_exponent = exponents[place] if values[place] else exponent
             exponents[place] = top = max(old_exponent, exponent)
