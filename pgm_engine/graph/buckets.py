@@ -2,13 +2,27 @@
 
 Each variable has a bucket. Its children are the factors, and the other buckets, in whose scope it is the
 first to be eliminated. Its own scope is the rest of their variables. The root gathers what has no variable.
+
+A child costs a pass over its bucket's clique. So where a smaller clique further down also holds its scope, it
+moves there.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from pgm_engine.graph.compiled import NONE, Integers, Plain, Record, Records, fixed_kernel, helper, record
+from pgm_engine.graph.compiled import (
+    NONE,
+    Integers,
+    Plain,
+    Record,
+    Records,
+    at,
+    blank,
+    fixed_kernel,
+    helper,
+    record,
+)
 from pgm_engine.graph.scopes import Scopes
 from pgm_engine.graph.search import Elimination
 
@@ -25,6 +39,8 @@ NODE = record(
     seen_by=np.int64,
 )
 _OUT_OF_ROOM = -1.0
+_WORTH_LEAVING = 32  # The cells of a clique whose children look for a smaller one.
+_MOST_LOOKS = 200
 
 
 class BucketTree(NamedTuple):
@@ -44,7 +60,7 @@ def bucket_tree(scopes: Scopes, elimination: Elimination) -> tuple[BucketTree, f
     buckets = len(scopes.sizes) + 1
     room = 4 * len(scopes.members) + buckets
     while True:
-        nodes = np.zeros(buckets + len(scopes.starts) - 1, NODE)
+        nodes = blank(buckets + len(scopes.starts) - 1, NODE)
         tree = BucketTree(nodes, np.empty(room, np.int64), np.empty(buckets, np.int64))
         cells = _build(tuple(scopes), elimination.order, elimination.eliminated, tuple(tree))
         if cells != _OUT_OF_ROOM:
@@ -74,9 +90,11 @@ def _build(plain_scopes: Plain, order: Integers, eliminated: int, plain_tree: Pl
             bucket.scope_cells = np.inf
         elif not _gather_scope(scopes, tree, bucket):
             return _OUT_OF_ROOM
+        elif _cells(bucket) >= _WORTH_LEAVING:
+            _lower_children(scopes.cut, nodes, tree.members, order[rank])
         used += bucket.scope_length
         _adopt(nodes, tree.members[bucket.scope_start] if bucket.scope_length else root, order[rank])
-        cells += bucket.scope_cells * bucket.size
+        cells += _cells(bucket)
     _list_bottom_up(tree)
     return cells
 
@@ -124,6 +142,50 @@ def _gather_scope(scopes: Scopes, tree: BucketTree, bucket: Record) -> bool:
             bucket.scope_cells *= member.size
         child = nodes[child].next_sibling
     return True
+
+
+@helper
+def _lower_children(cut: Integers, nodes: Records, members: Integers, bucket: int) -> None:
+    previous, child = NONE, nodes[at(bucket)].first_child
+    while child != NONE:
+        home, following = _smallest_home(cut, nodes, members, child), nodes[at(child)].next_sibling
+        if home == bucket:
+            previous = child
+        elif previous == NONE:
+            nodes[at(bucket)].first_child = following
+        else:
+            nodes[at(previous)].next_sibling = following
+        if home != bucket:
+            _adopt(nodes, home, child)
+        child = following
+
+
+@helper
+def _smallest_home(cut: Integers, nodes: Records, members: Integers, index: int) -> int:
+    """The smallest clique on a way down from the node's parent, through buckets that hold its scope."""
+    node, mark, needed, looks = nodes[at(index)], len(nodes) + index, 0, 0
+    for place in range(node.scope_start, node.scope_start + node.scope_length):
+        nodes[at(members[at(place)])].seen_by = mark
+        needed += 1 - cut[at(members[at(place)])]
+    home = step = node.parent
+    while step != NONE and _cells(nodes[at(home)]) > 2 * node.scope_cells:
+        step, child = NONE, nodes[at(step)].first_child
+        while child != NONE and looks < _MOST_LOOKS:
+            other, held = nodes[at(child)], 0
+            if other.variable != NONE and child != index and other.scope_length >= needed:
+                for place in range(other.scope_start, other.scope_start + other.scope_length):
+                    held += nodes[at(members[at(place)])].seen_by == mark
+            if held == needed and (step == NONE or _cells(other) < _cells(nodes[at(step)])):
+                step = child
+            child, looks = other.next_sibling, looks + 1
+        if step != NONE and _cells(nodes[at(step)]) < _cells(nodes[at(home)]):
+            home = step
+    return int(home)
+
+
+@helper
+def _cells(bucket: Record) -> float:
+    return float(bucket.scope_cells * bucket.size)
 
 
 @helper

@@ -42,6 +42,11 @@ def record(**fields: type) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
 
+def blank(count: int, kind: np.dtype[np.void]) -> Records:
+    """Records full of zeros. `np.zeros` goes through the fields, and takes several times as long."""
+    return np.ndarray(count, kind, bytearray(count * kind.itemsize))
+
+
 def helper(function: Function) -> Function:
     """A function that kernels and other helpers may call."""
     _helpers[function] = lambda: _register(function)

@@ -10,7 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pgm_engine.graph.compiled import NONE, Integers, Plain, Record, Records, fixed_kernel, helper, record
+from pgm_engine.graph.compiled import (
+    NONE,
+    Integers,
+    Plain,
+    Record,
+    Records,
+    blank,
+    fixed_kernel,
+    helper,
+    record,
+)
 from pgm_engine.graph.greedy import (
     BIT,
     FRONT,
@@ -88,8 +98,8 @@ def eliminate(scopes: Scopes, effort: Effort) -> Elimination:
     count, room = len(scopes.sizes), 4 << len(scopes.members).bit_length()
     while True:
         best = np.empty(count, np.int64)
-        records = np.zeros(2 * count, VERTEX), np.empty(room, LINK), np.zeros(1, TALLY), np.zeros(1, _CLIMB)
-        integers = np.zeros(2 * room, np.int64), np.zeros(2 * count, np.int64), np.empty((5, count), np.int64)
+        records = blank(2 * count, VERTEX), np.empty(room, LINK), blank(1, TALLY), blank(1, _CLIMB)
+        integers = np.zeros(2 * room, np.int64), np.zeros((5, count), np.int64), np.zeros(2 * count, np.int64)
         eliminated, work = _search(tuple(scopes), tuple(effort), records, integers, best)
         if eliminated != _OUT_OF_ROOM:
             return Elimination(best, eliminated, work)
@@ -101,7 +111,7 @@ def _search(
     plain_scopes: Plain, plain_effort: Plain, records: Plain, integers: Plain, best: Integers
 ) -> tuple[int, int]:
     scopes, effort = Scopes(*plain_scopes), Effort(*plain_effort)
-    (vertices, links, tallies, climbs), (edges, winners, rows), count = records, integers, len(best)
+    (vertices, links, tallies, climbs), (edges, rows, winners), count = records, integers, len(best)
     graph = Graph(vertices[:count], links, edges, winners, rows[0], rows[4], tallies[0])
     search = _Search(vertices[count:], rows[1], rows[2], rows[3], climbs[0])
     _start(scopes, graph, search)

@@ -13,17 +13,25 @@ from pgm_engine.inference.quads import QUAD, first_of, load, quad_of, spread, st
 def is_zero(operands: Records, indices: Offsets, clique: Clique, values: Floats) -> bool:
     """Whether some source is 0 all over the block. A table without zeros costs one look."""
     for number in range(clique.children + 1):
-        operand = operands[at(number)]
-        is_found, listed = operand.source == NONE, operand.index_start
-        while not is_found and listed < operand.index_stop:
-            place = operand.source + operand.offset + indices[at(listed)]
-            stop = place + (operand.run if operand.is_contiguous else 1)
-            while not is_found and place < stop:
-                is_found, place = values[at(place)] != 0, place + 1
-            listed += 1
-        if not is_found:
+        operand = operands[at(clique.children - number)]  # A belief has the zeros of all the rest.
+        if operand.source != NONE and operand.searched != operand.offset:
+            operand.searched, operand.is_blank = operand.offset, not _has_weight(operand, indices, values)
+        if operand.source != NONE and operand.is_blank:
             return True
     return False
+
+
+@helper
+def _has_weight(operand: Record, indices: Offsets, values: Floats) -> bool:
+    length, listed, found = operand.run if operand.is_contiguous else 1, operand.index_start, 0.0
+    while found == 0 and listed < operand.index_stop:
+        place = operand.source + operand.offset + indices[at(listed)]
+        stop, listed = place + length, listed + 1
+        while found == 0 and place + 2 * QUAD <= stop:
+            found, place = total(load(values, place) + load(values, place + QUAD)), place + 2 * QUAD
+        while place < stop and found == 0:
+            found, place = values[at(place)], place + 1
+    return found > 0
 
 
 @helper
@@ -60,7 +68,7 @@ def multiply(operand: Record, indices: Offsets, values: Floats, block: int, into
 
 @helper
 def add_runs(operand: Record, indices: Offsets, values: Floats, block: int, scale: float) -> None:
-    """Add the block times the scale to the target, run onto run: the whole quads, then the cells left over."""
+    """Add the block times the scale to the target, run onto run: whole quads, then the cells left over."""
     start, run, stop = operand.target + operand.offset, operand.run, operand.index_stop
     listed, done, first, scales = operand.index_start, run & -QUAD, block, spread(scale)
     while done and listed < stop:

@@ -116,6 +116,7 @@ def _index_runs(
         for place in range(first + listed, first + runs):
             indices[at(place)] = indices[at(place - listed)] + stride
     operand.run, operand.index_stop = run, first + runs
+    operand.is_constant, operand.searched = runs == 1 and not operand.is_contiguous, NONE
 
 
 @helper

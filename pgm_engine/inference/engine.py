@@ -37,12 +37,12 @@ class Inference:
     """
 
     def __init__(self, model: Network, *, memory_budget: int = MEMORY_BUDGET, thorough: bool = False) -> None:
-        if not isinstance(model, Network):
+        self._is_directed = isinstance(model, BayesianNetwork)
+        if not (self._is_directed or isinstance(model, Network)):
             raise PgmError(f"Inference needs a model, such as pgm.load returns, not {model!r}.")
         if not memory_budget >= 0:
             raise PgmError(f"The memory budget is a number of bytes, not {memory_budget!r}.")
         self.model, self.memory_budget, self.thorough = model, memory_budget, thorough
-        self._is_directed = isinstance(model, BayesianNetwork)
         scopes = scopes_of(model)
         self._planner = Planner(scopes, self._is_directed, memory_budget, thorough)
         self._certain = certain_states(model, self._planner.is_costly)
@@ -127,10 +127,13 @@ class Inference:
     ) -> tuple[Outcome, bool, bool]:
         """The outcome, whether it is exact, and whether it converged."""
         answer = self._attempt(evidence, goal, progress, queried)
-        if answer[0].log10_weight > -math.inf:
-            return answer
+        if answer[0].log10_weight == -math.inf:
+            raise self._conflict(evidence, progress)
+        return answer
+
+    def _conflict(self, evidence: Evidence, progress: Progress | None) -> PgmError:
         still_working = progress and (lambda _: progress(1.0))
-        raise explain(
+        return explain(
             self.model,
             evidence,
             lambda part: self._attempt(part, WEIGHT, still_working, ())[0].log10_weight == -math.inf,

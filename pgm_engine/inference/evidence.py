@@ -29,11 +29,14 @@ def findings_of(
         raise PgmError(f"Evidence maps variables to states, such as {{'rain': 'yes'}}, not {evidence!r}.")
     variables, indices, states, likelihoods = model.variables, model.indices, certain.copy(), {}
     for name, finding in evidence.items():
-        index = indices[name] if name in indices else model.index(name)
-        if isinstance(finding, str):
-            states[index] = variables[index].index(finding)
-        elif isinstance(finding, Likelihood):
-            likelihoods[index] = Factor([name], weights_of(variables[index], finding))
-        else:
-            return None
+        try:
+            index = indices[name]
+            states[index] = variables[index].states.index(finding)
+        except (KeyError, ValueError):
+            if isinstance(finding, Likelihood):
+                likelihoods[model.index(name)] = Factor([name], weights_of(model.variable(name), finding))
+            elif isinstance(finding, str):
+                model.variable(name).index(finding)  # It says what is wrong.
+            else:
+                return None
     return states, tuple(likelihoods[index] for index in sorted(likelihoods)) if likelihoods else ()

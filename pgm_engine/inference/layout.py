@@ -10,7 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgm_engine.graph.buckets import BucketTree
-from pgm_engine.graph.compiled import NONE, Floats, Integers, Plain, Records, fixed_kernel, helper, record
+from pgm_engine.graph.compiled import (
+    NONE,
+    Floats,
+    Integers,
+    Plain,
+    Records,
+    blank,
+    fixed_kernel,
+    helper,
+    record,
+)
 from pgm_engine.inference.quads import QUAD
 
 Offsets = NDArray[np.uint32]
@@ -27,6 +37,8 @@ TABLE = record(
     reach=np.float64,  # How far multiplying by this table can move a number, as a ratio.
     has_exponents=np.bool_,  # Each cell has a further exponent of its own.
     is_wide=np.bool_,  # The product of the bucket's children needs such exponents.
+    is_neutral=np.bool_,  # It is 1 all over, as the message from barren variables is.
+    is_witness=np.bool_,  # A message whose slowest axis is the variable of the bucket that it goes to.
     is_current=np.bool_,
     is_spare=np.bool_,  # No marginal is wanted from this bucket, or from any below it.
     state=np.int64,  # The observed state of the bucket's variable, or NONE.
@@ -44,6 +56,9 @@ OPERAND = record(
     offset=np.int64,  # Of the current block, from the table's start.
     run=np.int64,  # So many neighbouring cells of a block fall on one cell, or on neighbouring cells.
     is_contiguous=np.bool_,
+    is_constant=np.bool_,  # The whole block falls on one cell.
+    is_blank=np.bool_,  # The source is 0 all over the block at the offset last searched.
+    searched=np.int64,
     index_start=np.int64,
     index_stop=np.int64,
 )
@@ -89,19 +104,21 @@ class Memory(NamedTuple):
 
 
 def lay_out(tree: BucketTree) -> Layout:
-    tables = np.zeros(len(tree.nodes), TABLE)
+    tables = blank(len(tree.nodes), TABLE)
     factors, beliefs, marginals, stacks, *lengths = _lay_out(tuple(tree), tables)
     parts = slice(factors, beliefs), slice(beliefs, marginals), slice(marginals, stacks - 1)
     return Layout(tables, *parts, *lengths)
 
 
 def allocate(layout: Layout) -> tuple[Memory, Scratch]:
-    tables = np.frombuffer(bytearray(layout.tables.tobytes()), TABLE)  # `copy` goes field by field.
+    tables = np.ndarray(
+        len(layout.tables), TABLE, bytearray(layout.tables.tobytes())
+    )  # `copy` goes field by field.
     memory = Memory(tables, np.empty(layout.values), np.empty(layout.factors.start, np.int32))
     memory.values[-layout.block :].fill(1.0)
     return memory, Scratch(
-        np.empty(MAX_AXES, AXIS),
-        np.empty(layout.operands, OPERAND),
+        blank(MAX_AXES, AXIS),
+        blank(layout.operands, OPERAND),
         np.empty((layout.most_operands, MAX_AXES), np.int64),
         np.empty(layout.indices, np.uint32),
         layout.block,
@@ -126,6 +143,8 @@ def _lay_out(plain_tree: Plain, tables: Records) -> tuple[int, ...]:
     for index in range(buckets):
         tables[index].marginal_start, tables[index].state = used, NONE
         used += nodes[index].size
+        if nodes[index].scope_length:
+            tables[index].is_witness = tree.members[nodes[index].scope_start] == nodes[index].parent
     operands, most_operands, indices, block = _place_operands(tree, tables)
     values = _stack_beliefs(tree, tables, used) + 3 * block
     return (

@@ -51,7 +51,7 @@ class Pieces:
     def __init__(self, pieces: Sequence[Piece], memory_budget: int) -> None:
         # A marginal comes from the cheapest piece that has its variable, as that one writes last.
         self._pieces = sorted(pieces, key=lambda piece: -piece.cost)
-        covered = np.zeros_like(pieces[0].variables)
+        covered = np.zeros(len(pieces[0].variables), bool)
         for piece in reversed(self._pieces):
             piece.plan.spare(covered[piece.variables])
             covered |= piece.variables
@@ -117,7 +117,7 @@ class Cutter:
     ) -> list[Piece] | None:
         """Pieces for every variable, or one for those `found` alone. None if they cost more than allowed."""
         extra = self._scopes.members[self._scopes.starts[len(states)] :]
-        core = self._with_ancestors(set(), [*np.flatnonzero(found).tolist(), *extra.tolist()])
+        core = self._with_ancestors(set(), [*found.nonzero()[0].tolist(), *extra.tolist()])
         targets = [v for v in self._childless if v not in core] if every_variable else []
         if len(targets) > 1:
             return self._split(states, core, targets, allowance)
@@ -131,7 +131,7 @@ class Cutter:
         if overhead(len(kept)) > allowance:
             return None
         factors = np.zeros(len(self._lengths), bool)
-        factors[list(kept)] = factors[len(states) :] = True
+        factors[np.fromiter(kept, np.int64, len(kept))] = factors[len(states) :] = True
         variables = factors[: len(states)]
         found = triangulate(self._part(states, variables, factors), QUICK if len(targets) > 1 else BY_SIZE)
         together = self._piece(variables, factors, found, allowance)
@@ -156,20 +156,20 @@ class Cutter:
         self, variables: Mask, factors: Mask, found: Triangulation, allowance: float
     ) -> list[Piece] | None:
         cost = found.cells + overhead(len(found.elimination.order))
-        plan = (
-            plan_within(self._budget, found, np.flatnonzero(factors).tolist()) if cost <= allowance else None
-        )
+        plan = plan_within(self._budget, found, factors.nonzero()[0].tolist()) if cost <= allowance else None
         if plan is None:
             return None
-        return [Piece(variables, np.repeat(variables, self._scopes.sizes), factors, plan, cost)]
+        return [Piece(variables, variables.repeat(self._scopes.sizes), factors, plan, cost)]
 
     def _part(self, states: Integers, variables: Mask, factors: Mask) -> Scopes:
-        members = self._scopes.members[np.repeat(factors, self._lengths)]
+        members, lengths = self._scopes.members[factors.repeat(self._lengths)], self._lengths[factors]
+        starts = np.zeros(len(lengths) + 1, np.int64)
+        np.add.accumulate(lengths, out=starts[1:])
         return Scopes(
             self._scopes.sizes[variables],
             (states[variables] != NONE).astype(np.int64),
-            np.concatenate([[0], self._lengths[factors].cumsum()]),
-            variables.cumsum(dtype=np.int64)[members] - 1,
+            starts,
+            np.add.accumulate(variables.astype(np.int64))[members] - 1,
         )
 
     def _with_ancestors(self, closed: set[int], variables: list[int]) -> set[int]:

@@ -57,13 +57,16 @@ class Plan:
             workspace = self._idle.pop()
         except IndexError:
             workspace = _Workspace(self._tree, self._layout)
-        workspace.load(factors, self._chosen, goal)
+        if factors is not workspace.loaded:
+            workspace.load(factors, self._chosen)
+        if workspace.holds_maxima != (goal == MAXIMUM):
+            workspace.switch()
         steps = len(self._tree.order) + (self._steps_down if goal >= MARGINALS else 0)
         try:
             if progress is None:
-                return workspace.read(workspace.propagate(states, goal, 0, steps), goal)
+                return workspace.read(propagate(workspace.plain, states, goal, 0, steps), goal)
             for first, last in pairwise([0, *(stop for stop in self._stops if stop < steps), steps]):
-                log10_weight = workspace.propagate(states, goal, first, last)
+                log10_weight = propagate(workspace.plain, states, goal, first, last)
                 progress(float(self._work_done[last - 1] / self._work_done[steps - 1]))
             return workspace.read(log10_weight, goal)
         finally:
@@ -105,38 +108,37 @@ class _Workspace:
     def __init__(self, tree: BucketTree, layout: Layout) -> None:
         self._tree, self._layout = tree, layout
         self._memory, scratch = allocate(layout)
-        self._plain = tuple(tree), tuple(self._memory), tuple(scratch)
-        self._loaded: Sequence[Factor] = ()
-        self._holds_maxima = False
+        self._marginals = self._memory.values[layout.marginals]
+        self.plain = tuple(tree), tuple(self._memory), tuple(scratch)
+        self.loaded: Sequence[Factor] = ()
+        self.holds_maxima = False
 
-    def load(self, factors: Sequence[Factor], chosen: Sequence[int], goal: Goal) -> None:
+    def switch(self) -> None:
+        """From sums to maxima, or back. No message serves for both."""
+        self.holds_maxima = not self.holds_maxima
+        self._memory.tables["is_current"][: len(self._tree.order)] = False
+
+    def load(self, factors: Sequence[Factor], chosen: Sequence[int]) -> None:
         """Copy in the tables that are not there yet."""
-        tables, values, buckets = self._memory.tables, self._memory.values, len(self._tree.order)
-        if self._holds_maxima != (goal == MAXIMUM):
-            self._holds_maxima = not self._holds_maxima
-            tables["is_current"][:buckets] = False
-        if factors is self._loaded:
-            return
-        if self._loaded:
-            for index in [place for place, i in enumerate(chosen) if self._loaded[i] is not factors[i]]:
-                table, new = tables[buckets + index], factors[chosen[index]].values
+        tables, values, loaded = self._memory.tables, self._memory.values, self.loaded
+        if loaded:
+            for index in [place for place, i in enumerate(chosen) if loaded[i] is not factors[i]]:
+                table, new = tables[len(self._tree.order) + index], factors[chosen[index]].values
                 values[table["start"] :][: new.size] = new.ravel()
                 table["is_current"] = False
         elif chosen:
-            np.concatenate([factors[i].values for i in chosen], axis=None, out=values[self._layout.factors])
-        self._loaded = factors
-
-    def propagate(self, states: Integers, goal: Goal, first: int, last: int) -> float:
-        return propagate(self._plain, states, goal, first, last)
+            np.concatenate([factors[i].values.ravel() for i in chosen], out=values[self._layout.factors])
+        self.loaded = factors
 
     def read(self, log10_weight: float, goal: Goal) -> Outcome:
-        values, layout = self._memory.values, self._layout
         if goal == WEIGHT or log10_weight == -math.inf:
             return Outcome(log10_weight)
         if goal == MARGINALS:
-            return Outcome(log10_weight, values[layout.marginals].copy())
+            return Outcome(log10_weight, self._marginals.copy())
         if goal == FACTOR_BELIEFS:
-            return Outcome(log10_weight, factor_beliefs=values[layout.factor_beliefs].copy())
+            return Outcome(
+                log10_weight, factor_beliefs=self._memory.values[self._layout.factor_beliefs].copy()
+            )
         assignment = self._memory.tables["state"][: len(self._tree.order)].copy()
         decode(self._tree, self._memory, assignment)
         return Outcome(log10_weight, assignment=assignment[:-1])

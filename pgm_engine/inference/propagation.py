@@ -95,7 +95,8 @@ def _aim_up(tables: Records, values: Floats, operands: Records, table: Record) -
     """Read the children, and sum into the message."""
     for number in range(table.children):
         operand = operands[at(number)]
-        operand.source, operand.target = tables[at(operand.node)].start, NONE
+        child = tables[at(operand.node)]
+        operand.source, operand.target = NONE if child.is_neutral else child.start, NONE
     message, marginal = operands[at(table.children)], operands[at(table.children + 1)]
     message.source, message.target, marginal.target = NONE, _cleared(values, table.start, table.cells), NONE
 
@@ -112,22 +113,22 @@ def _aim_down(
 ) -> int:
     """Read the children and the bucket's belief, and sum into the beliefs that are wanted.
 
-    Return the smallest child bucket among those, as the marginal is quicker to sum from there; or NONE.
+    Return the smallest witness among those, as the marginal is quicker to sum from there; or NONE.
     """
     witness = NONE
     for number in range(table.children):
         operand = operands[at(number)]
         child = tables[at(operand.node)]
-        operand.source, operand.target = NONE if table.is_wide else child.start, NONE
+        operand.source, operand.target = NONE if table.is_wide or child.is_neutral else child.start, NONE
         if goal == FACTOR_BELIEFS or (operand.node < buckets and not child.is_spare):
             operand.target = _cleared(values, child.belief_start, child.cells)
-            if witness == NONE or child.cells < tables[at(witness)].cells:
+            if child.is_witness and (witness == NONE or child.cells < tables[at(witness)].cells):
                 witness = operand.node
     message, marginal = operands[at(table.children)], operands[at(table.children + 1)]
     message.source, message.target, marginal.target = table.belief_start, NONE, NONE
     if goal == MARGINALS and witness == NONE and table.state == NONE:
         marginal.target = _cleared(values, table.marginal_start, bucket.size)
-    if not table.is_wide:
+    if not (table.is_wide or (table.is_neutral and table.shift == 0)):
         condition(values, table)
     return witness
 
@@ -157,37 +158,46 @@ def _sweep(
         if is_wide:
             begun -= scratch.block
             wide_block(memory, operands, indices, clique, begun, is_down, goal == MAXIMUM)
-        if is_down if is_wide else not (has_many_blocks and is_zero(operands, indices, clique, values)):
-            block, scale = _product(operands, indices, values, clique, begun, scratch.block)
+        scale = _constant_part(operands, values, clique) if is_down or not is_wide else 0.0
+        if scale > 0 and not (has_many_blocks and is_zero(operands, indices, clique, values)):
+            block = _varying_part(operands, indices, values, clique, begun, scratch.block)
             _sum_into_targets(operands, indices, values, clique, block, scale, goal)
         has_more = advance(scratch.axes, operands, scratch.strides, clique)
 
 
 @helper
-def _product(
-    operands: Records, indices: Offsets, values: Floats, clique: Clique, block: int, length: int
-) -> tuple[int, float]:
-    """Multiply a block by the sources. Return where the result is, and a scale that it still lacks.
+def _constant_part(operands: Records, values: Floats, clique: Clique) -> float:
+    """The product of the sources that are constant on the block."""
+    scale = 1.0
+    for number in range(clique.children + 1):
+        operand = operands[at(number)]
+        if operand.source != NONE and operand.is_constant:
+            scale *= values[at(operand.source + operand.offset)]
+    return scale
 
-    A source that is constant on the block goes into the scale. One that lies as the block does can stand in
-    for the ones. Each of the others takes a pass, from one spare block to the other.
+
+@helper
+def _varying_part(
+    operands: Records, indices: Offsets, values: Floats, clique: Clique, block: int, length: int
+) -> int:
+    """Multiply a block by the other sources, and return where the result is.
+
+    One that lies as the block does can stand in for the ones. Each of the rest takes a pass, from one spare
+    block to the other.
     """
-    ones, scale, taken = len(values) - length, 1.0, NONE
+    ones, taken = len(values) - length, NONE
     for number in range(clique.children + 1):
         operand = operands[at(number)]
-        if operand.source != NONE and operand.run == clique.block_cells:
-            if not operand.is_contiguous:
-                scale *= values[at(operand.source + operand.offset)]
-            elif block == ones:
-                block, taken = operand.source + operand.offset, number
+        is_alike = operand.is_contiguous and operand.run == clique.block_cells
+        if operand.source != NONE and is_alike and block == ones:
+            block, taken = operand.source + operand.offset, number
     for number in range(clique.children + 1):
         operand = operands[at(number)]
-        is_constant = operand.run == clique.block_cells and not operand.is_contiguous
-        if operand.source != NONE and number != taken and not is_constant:
+        if operand.source != NONE and number != taken and not operand.is_constant:
             into = ones - (2 * length if block == ones - length else length)
             multiply(operand, indices, values, block, into)
             block = into
-    return block, scale
+    return block
 
 
 @helper
@@ -203,7 +213,7 @@ def _sum_into_targets(
             raise_target(operand, indices, values, block, scale)
         elif operand.is_contiguous or operand.run == 1:
             add_runs(operand, indices, values, block, scale)
-        elif operand.run < clique.block_cells:
+        elif not operand.is_constant:
             add_totals(operand, indices, values, block, scale)
         else:
             whole = sum_of(values, block, block + operand.run) if whole < 0 else whole
@@ -225,7 +235,7 @@ def _finish_message(memory: Memory, bucket: Record) -> None:
 
 @helper
 def _finish_marginal(tables: Records, values: Floats, table: Record, size: int, witness: int) -> None:
-    """The variable is the slowest axis of the witness. Dividing by the total gives a certain state exactly 1."""
+    """Sum it from the witness, if there is one. Dividing by the total gives a certain state exactly 1."""
     start, total = table.marginal_start, 0.0
     for state in range(size):
         if table.state != NONE:

@@ -7,6 +7,7 @@ loops of inference are written with these. The Python bodies say what the machin
 import inspect
 import operator
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -18,64 +19,19 @@ QUAD = 4
 
 @cache
 def _define() -> None:
-    from numba import types
-    from numba.core.datamodel import models, register_default
-    from numba.extending import lower_builtin, type_callable
-
-    from llvmlite import ir
-
-    class Quad(types.Type):
-        pass
-
-    quad, vector, lane = Quad("quad"), ir.VectorType(ir.DoubleType(), QUAD), ir.IntType(32)
-    register_default(Quad)(lambda manager, kind: models.PrimitiveModel(manager, kind, vector))
-
-    def define(function: Any, result: Any, kinds: tuple[Any, ...], emit: Any) -> None:
-        def result_for(*given: Any) -> Any:
-            return result if len(given) == len(kinds) and all(map(isinstance, given, kinds)) else None
-
-        def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            # Keep the calling function's loops as they are written, and not unrolled.
-            builder.function.attributes.add("optsize")
-            builder.function.attributes.add("noinline")
-            if kinds[0] is types.Array:
-                data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-                address = builder.bitcast(builder.gep(data, [arguments[1]]), vector.as_pointer())
-                arguments = address, *arguments[2:]
-            return emit(builder, *arguments)
-
-        result_for.__signature__ = inspect.signature(function)  # type: ignore[attr-defined]
-        type_callable(function)(lambda _: result_for)
-        lower_builtin(function, *kinds)(lower)
-
-    def emit_quad(builder: Any, *parts: Any) -> Any:
-        four = ir.VectorType(parts[0].type, QUAD)(None)
-        for place, value in enumerate(parts):
-            four = builder.insert_element(four, value, lane(place))
-        return four
-
-    def emit_total(builder: Any, four: Any) -> Any:
-        for order in ([2, 3, 0, 1], [1, 0, 3, 2]):
-            four = builder.fadd(four, builder.shuffle_vector(four, four, ir.VectorType(lane, QUAD)(order)))
-        return builder.extract_element(four, lane(0))
-
-    def emit_first(builder: Any, four: Any, count: Any) -> Any:
-        places = ir.VectorType(count.type, QUAD)
-        is_kept = builder.icmp_signed("<", places(list(range(QUAD))), emit_quad(builder, *[count] * QUAD))
-        return builder.select(is_kept, four, vector(None))
-
-    def emit_store(builder: Any, address: Any, four: Any) -> Any:
-        builder.store(four, address, align=8)
-        return ir.IntType(8).as_pointer()(None)
-
-    define(load, quad, (types.Array, types.Integer), lambda builder, address: builder.load(address, align=8))
-    define(store, types.none, (types.Array, types.Integer, Quad), emit_store)
-    define(spread, quad, (types.Float,), lambda builder, value: emit_quad(builder, *[value] * QUAD))
-    define(quad_of, quad, (types.Float,) * QUAD, emit_quad)
-    define(first_of, quad, (Quad, types.Integer), emit_first)
-    define(total, types.float64, (Quad,), emit_total)
-    define(operator.mul, quad, (Quad, Quad), ir.IRBuilder.fmul)
-    define(operator.add, quad, (Quad, Quad), ir.IRBuilder.fadd)
+    """Give numba the type of a quad, and the instructions for each function below and for `*` and `+`."""
+    types, extending, ir = _modules()
+    kind: Any = type("Quad", (types.Type,), {})
+    quad, array, integer, real = kind("quad"), types.Array, types.Integer, types.Float
+    extending.register_model(kind)(lambda *given: extending.models.PrimitiveModel(*given, _vector()))
+    _define_one(load, quad, (array, integer), lambda builder, address: builder.load(address, align=8))
+    _define_one(store, types.none, (array, integer, kind), _emit_store)
+    _define_one(spread, quad, (real,), lambda builder, value: _emit_quad(builder, *[value] * QUAD))
+    _define_one(quad_of, quad, (real,) * QUAD, _emit_quad)
+    _define_one(first_of, quad, (kind, integer), _emit_first)
+    _define_one(total, types.float64, (kind,), _emit_total)
+    _define_one(operator.mul, quad, (kind, kind), ir.IRBuilder.fmul)
+    _define_one(operator.add, quad, (kind, kind), ir.IRBuilder.fadd)
 
 
 @primitive(_define)
@@ -106,3 +62,62 @@ def first_of(four: Floats, count: int) -> Floats:
 @primitive(_define)
 def total(four: Floats) -> float:
     return float(four.sum())
+
+
+def _modules() -> list[Any]:
+    """Imported late, as numba is slow to import, and by name, as these have no type annotations."""
+    return [import_module(name) for name in ("numba.core.types", "numba.extending", "llvmlite.ir")]
+
+
+def _define_one(function: Any, result: Any, kinds: tuple[Any, ...], emit: Any) -> None:
+    """`emit` writes the instructions. It gets an array and the index after it as one address."""
+    types, extending, _ = _modules()
+
+    def result_for(*given: Any) -> Any:
+        return result if len(given) == len(kinds) and all(map(isinstance, given, kinds)) else None
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        # Keep the calling function's loops as they are written, and not unrolled.
+        builder.function.attributes.add("optsize")
+        builder.function.attributes.add("noinline")
+        if kinds[0] is types.Array:
+            data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+            address = builder.bitcast(builder.gep(data, [arguments[1]]), _vector().as_pointer())
+            arguments = address, *arguments[2:]
+        emitted = emit(builder, *arguments)
+        return context.get_dummy_value() if result is types.none else emitted
+
+    vars(result_for)["__signature__"] = inspect.signature(function)
+    extending.type_callable(function)(lambda _: result_for)
+    extending.lower_builtin(function, *kinds)(lower)
+
+
+def _vector(of: Any = None) -> Any:
+    ir = _modules()[-1]
+    return ir.VectorType(of or ir.DoubleType(), QUAD)
+
+
+def _lane(number: int) -> Any:
+    return _modules()[-1].IntType(32)(number)
+
+
+def _emit_store(builder: Any, address: Any, four: Any) -> None:
+    builder.store(four, address, align=8)
+
+
+def _emit_quad(builder: Any, *parts: Any) -> Any:
+    four = _vector(parts[0].type)(None)
+    for number, value in enumerate(parts):
+        four = builder.insert_element(four, value, _lane(number))
+    return four
+
+
+def _emit_first(builder: Any, four: Any, count: Any) -> Any:
+    places, counts = _vector(count.type)(list(range(QUAD))), _emit_quad(builder, *[count] * QUAD)
+    return builder.select(builder.icmp_signed("<", places, counts), four, _vector()(None))
+
+
+def _emit_total(builder: Any, four: Any) -> Any:
+    for order in ([2, 3, 0, 1], [1, 0, 3, 2]):
+        four = builder.fadd(four, builder.shuffle_vector(four, four, _vector(_lane(0).type)(order)))
+    return builder.extract_element(four, _lane(0))

@@ -17,13 +17,14 @@ from pgm_engine.inference.layout import Memory, Offsets
 MAX_REACH = 2.0**900
 _DRIFT_BITS = 16
 _DRIFT = 2.0**_DRIFT_BITS  # A table whose largest cell is this close to 1 is left as it is.
+_ROUNDING = 2.0**-50  # How far a sum of probabilities may stray from 1 by rounding alone.
 _MAGNITUDE = 2**63 - 1  # The bits of a float but for its sign.
 _FAR = 2**40  # Beyond any exponent.
 
 
 @helper
 def rescale(values: Floats, table: Record) -> None:
-    """Bring the largest cell near 1, if that loses no other. Set `shift` and `reach`."""
+    """Bring the largest cell near 1, if that loses no other. Set `shift`, `reach` and `is_neutral`."""
     smallest, largest = _extremes(values, table.start, table.cells)
     table.shift, table.has_exponents = 0, False
     if largest > 0 and not 1 / _DRIFT <= largest <= _DRIFT and largest / smallest <= MAX_REACH:
@@ -33,6 +34,10 @@ def rescale(values: Floats, table: Record) -> None:
             values[at(cell)] *= scale
         smallest, largest = smallest * scale, largest * scale
     table.reach = max(largest, 1.0) / min(smallest, 1.0) if largest > 0 else 1.0
+    cell, stop = table.start, table.start + table.cells
+    while table.reach <= 1 + _ROUNDING and cell < stop and values[at(cell)] > 0:
+        cell += 1
+    table.is_neutral = cell == stop
 
 
 @helper
@@ -102,7 +107,7 @@ def rescale_wide(values: Floats, exponents: NDArray[np.int32], table: Record) ->
     if lowest == _FAR:
         lowest = highest = 0
     table.shift, table.reach = highest, _shifted(2.0, highest - lowest)
-    table.has_exponents = table.reach > MAX_REACH
+    table.has_exponents, table.is_neutral = table.reach > MAX_REACH, False
     for cell in range(table.start, table.start + table.cells):
         exponents[cell] -= highest
         if not table.has_exponents:
