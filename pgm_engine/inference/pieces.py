@@ -26,8 +26,8 @@ Mask = NDArray[np.bool_]
 
 # What planning and bookkeeping cost, in cells that could be propagated meanwhile.
 _PIECE_OVERHEAD = 60_000
-_VARIABLE_OVERHEAD = 3_000
-_GROUPS = 4
+_VARIABLE_OVERHEAD = 2_000
+_GROUPS = 3
 
 
 def overhead(variables: int) -> int:
