@@ -52,7 +52,7 @@ def click(editor, point):
 
 
 def fly_to(editor, name):
-    editor.fill("Find a node", name).press("Escape", "Escape").page.wait_for_timeout(300)
+    editor.fill("Find a node", name).press("Escape").page.wait_for_timeout(300)
 
 
 def state_clicks(editor, names):

@@ -7,7 +7,14 @@ from playwright.sync_api import expect
 
 import pgm_engine as pgm
 
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_BROWSERS = (
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+)
 _CY = "document.getElementById('canvas')._cyreg.cy"
 _HEADER, _ROW = 28, 20
 

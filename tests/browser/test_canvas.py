@@ -33,8 +33,7 @@ def test_the_pump_model_is_built_from_nothing_by_keyboard_alone(editor):
     assert overlapping(editor) == []
 
     for name in ("Vibration", "LowFlow"):
-        keys.type(f"/{name}\n")
-        editor.press("Escape", "1")
+        keys.type(f"/{name}\n1")
     expect(editor.page.locator("#weight")).to_contain_text("P(evidence) = 0.05482")
     model = editor.model()
     posterior = pgm.Inference(model).posterior({"Vibration": "yes", "LowFlow": "yes"})

@@ -67,5 +67,5 @@ def test_a_grid_too_wide_for_exact_inference_says_so_and_stays_editable(editor, 
     pgm.save(generators.grid(40, 40), tmp_path / "wide.pgm.json")
     editor.open(tmp_path / "wide.pgm.json")
     expect(editor.page.locator(".banner")).to_contain_text("Approximate")
-    editor.fill("Find a node", "X20_20").press("Escape", "Delete")
+    editor.fill("Find a node", "X20_20").press("Delete")
     assert len(editor.names()) == 1599

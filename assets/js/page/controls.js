@@ -66,8 +66,10 @@ function keyInField(editor, event) {
   event.preventDefault();
   event.stopPropagation();
   if (input.form) input.form.querySelector("button").click();
-  else if (field.matches(".search")) submit(editor, field, input, { extend: event.shiftKey });
-  else {
+  else if (field.matches(".search")) {
+    submit(editor, field, input, { extend: event.shiftKey });
+    focusCanvas();
+  } else {
     input.blur(); // which commits it
     input.focus();
   }
