@@ -16,6 +16,7 @@ from pgm_engine.graph.compiled import (
     Plain,
     Record,
     Records,
+    at,
     blank,
     fixed_kernel,
     helper,
@@ -126,7 +127,7 @@ def _search(
             fewest, eliminated = cells, climb.eliminated
             deadline = attempt + effort.stall * (count - climb.forced)
             for step in range(count):
-                best[step] = search.order[step]
+                best[step] = search.order[at(step)]
         if climb.forced == count or (graph.tally.work > _PATIENCE and fewest > _HOPELESS_CELLS):
             break
         _judge(graph, search, rule, cells)
@@ -152,7 +153,7 @@ def _start(scopes: Scopes, graph: Graph, search: _Search) -> None:
         vertices[v].size, vertices[v].first_link = scopes.sizes[v], NONE
         vertices[v].clique_bits = vertices[v].bits = int(math.log2(scopes.sizes[v]) * BIT + 0.5)
         graph.winners[count + v] = v
-        graph.noise[v] = search.kept_noise[v] = QUIET
+        graph.noise[at(v)] = search.kept_noise[at(v)] = QUIET
         touch(vertices[v], graph.tally, v)
     for factor in range(len(scopes.starts) - 1):
         for i in range(scopes.starts[factor], scopes.starts[factor + 1]):
@@ -166,7 +167,7 @@ def _start(scopes: Scopes, graph: Graph, search: _Search) -> None:
         remove(graph, graph.winners[1], 0)
         climb.forced += 1
     for v in range(count):
-        search.start[v] = vertices[v]
+        search.start[at(v)] = vertices[v]
     climb.cells, climb.random, climb.links = math.inf, 1, graph.tally.links
 
 
@@ -176,8 +177,8 @@ def _try(graph: Graph, search: _Search, rule: int, patience: int) -> float:
     climb, cells = search.climb, 0.0
     climb.eliminated = len(search.order)
     for step in range(climb.forced, len(search.order)):
-        search.order[step] = v = cheapest(graph, rule)
-        vertex = graph.vertices[v]
+        search.order[at(step)] = v = cheapest(graph, rule)
+        vertex = graph.vertices[at(v)]
         if vertex.clique_bits > _HOPELESS_BITS * BIT and graph.tally.work > patience:
             climb.eliminated, cells = min(step, climb.eliminated), math.inf
         if step < climb.eliminated:
@@ -195,18 +196,18 @@ def _try(graph: Graph, search: _Search, rule: int, patience: int) -> float:
 def _rewind(graph: Graph, search: _Search) -> None:
     tally = graph.tally
     for link in range(search.climb.links, tally.links):
-        graph.edges[graph.links[link].slot] = 0
+        graph.edges[graph.links[at(link)].slot] = 0
     tally.links, tally.first_touched = search.climb.links, NONE
     for v in range(len(graph.vertices)):
-        graph.vertices[v] = search.start[v]
-        if graph.vertices[v].score != GONE:
-            touch(graph.vertices[v], tally, v)
+        graph.vertices[at(v)] = search.start[at(v)]
+        if graph.vertices[at(v)].score != GONE:
+            touch(graph.vertices[at(v)], tally, v)
 
 
 @helper
 def _below(climb: Record, bound: int) -> int:
     climb.random = climb.random * 48271 % _MODULUS
-    return int(climb.random % bound)
+    return int(np.int64(np.uint32(climb.random) % np.uint32(bound)))  # A 64-bit division is much slower.
 
 
 @helper
@@ -217,9 +218,9 @@ def _judge(graph: Graph, search: _Search, rule: int, cells: float) -> None:
         return
     climb.cells, climb.rule = cells, rule
     for step in range(climb.forced, len(search.order)):
-        v = search.order[step]
-        search.kept_noise[v] = graph.noise[v]
-        passed += graph.vertices[v].clique_cells
+        v = search.order[at(step)]
+        search.kept_noise[at(v)] = graph.noise[at(v)]
+        passed += graph.vertices[at(v)].clique_cells
         while listed < len(search.blame) and listed * cells <= passed * len(search.blame):
             search.blame[listed] = v
             listed += 1
@@ -230,14 +231,14 @@ def _vary(graph: Graph, search: _Search, attempt: int) -> int:
     """Draw new noise for a few variables near the large cliques, and return the rule to try."""
     climb, count = search.climb, len(graph.noise)
     for v in range(count):
-        graph.noise[v] = search.kept_noise[v]
+        graph.noise[at(v)] = search.kept_noise[at(v)]
     for _ in range(1 + _below(climb, _MOST_VARIED)):
         v = search.blame[_below(climb, count)]
         for _ in range(_below(climb, _LONGEST_WALK)):
-            link = graph.vertices[v].first_link
-            for _ in range(_below(climb, graph.vertices[v].degree)):
-                link = graph.links[link].next
-            if graph.vertices[graph.links[link].target].score != GONE:
-                v = graph.links[link].target
-        graph.noise[v] = _LEAST_NOISE + _below(climb, _NOISE_SPAN)
+            link = graph.vertices[at(v)].first_link
+            for _ in range(_below(climb, graph.vertices[at(v)].degree)):
+                link = graph.links[at(link)].next
+            if graph.vertices[graph.links[at(link)].target].score != GONE:
+                v = graph.links[at(link)].target
+        graph.noise[at(v)] = _LEAST_NOISE + _below(climb, _NOISE_SPAN)
     return _below(climb, FRONT) if attempt % 8 == 0 or climb.rule == FRONT else int(climb.rule)

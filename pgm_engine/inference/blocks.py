@@ -11,7 +11,7 @@ from pgm_engine.graph.compiled import NONE, Integers, Record, Records, at, helpe
 from pgm_engine.inference.layout import BLOCK, Offsets, Scratch
 
 _SHORTEST_RUN = 3  # Shorter runs are quicker cell by cell.
-_ENOUGH = 512
+_ENOUGH = 1000
 
 
 class Clique(NamedTuple):
@@ -65,7 +65,7 @@ def _choose_axes(tree: BucketTree, tables: Records, axes: Records, bucket: int) 
     # Listing the offsets costs as much as one block, so fewer cells get smaller blocks.
     is_small = tables[at(bucket)].is_small
     while block_axes < count and (
-        is_small or (block_cells < _ENOUGH and block_cells * block_cells < 64 * cells)
+        is_small or (block_cells < _ENOUGH and block_cells * block_cells < 160 * cells)
     ):
         grown = block_cells * tree.nodes[axes[block_axes].variable].size
         if block_axes and grown > BLOCK:

@@ -46,7 +46,7 @@ class Inference:
         scopes = scopes_of(model)
         self._planner = Planner(scopes, self._is_directed, memory_budget, thorough)
         self._certain = certain_states(model, self._planner.is_costly)
-        bounds = list(accumulate(scopes.sizes.tolist(), initial=0))
+        bounds = [0, *accumulate(scopes.sizes.tolist())]
         self._places = dict(zip(model.names, map(slice, bounds, bounds[1:]), strict=True))
         self._extended: dict[tuple[tuple[str, ...], ...], Planner] = {}
 

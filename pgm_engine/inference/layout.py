@@ -114,9 +114,9 @@ def allocate(layout: Layout) -> tuple[Memory, Scratch]:
     tables = np.ndarray(
         len(layout.tables), TABLE, bytearray(layout.tables.tobytes())
     )  # `copy` goes field by field.
-    memory = Memory(tables, np.empty(layout.values), np.empty(layout.factors.start, np.int32))
-    memory.values[-layout.block :].fill(1.0)
-    return memory, Scratch(
+    values = np.empty(layout.values)
+    values[-layout.block :].fill(1.0)
+    return Memory(tables, values, np.empty(layout.factors.start, np.int32)), Scratch(
         blank(MAX_AXES, AXIS),
         blank(layout.operands, OPERAND),
         np.empty((layout.most_operands, MAX_AXES), np.int64),

@@ -128,10 +128,12 @@ class Planner:
     def _make_room(self, route: Route) -> None:
         """Free the workspaces of the routes least recently used, until this one fits beside the rest."""
         with self._lock:
-            in_use = [*(other for other in self._in_use if other is not route), route]
-            while (
-                len(in_use) > _REMEMBERED_ROUTES
-                or sum(other.nbytes_needed for other in in_use) > self._budget
-            ):
-                in_use.pop(0).release()
+            in_use, needed = [route], route.nbytes_needed
+            for other in reversed(self._in_use):
+                if other is not route:
+                    needed += other.nbytes_needed
+                    if len(in_use) < _REMEMBERED_ROUTES and needed <= self._budget:
+                        in_use.insert(0, other)
+                    else:
+                        other.release()
             self._in_use[:] = in_use

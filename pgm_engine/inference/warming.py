@@ -6,10 +6,11 @@ from contextlib import nullcontext
 
 import numpy as np
 
-from pgm_engine.graph.buckets import bucket_tree
-from pgm_engine.graph.compiled import awaits_caching
+from pgm_engine.graph.buckets import NODE, BucketTree
+from pgm_engine.graph.compiled import NONE, awaits_caching, blank
 from pgm_engine.graph.scopes import scopes_of
-from pgm_engine.graph.search import QUICK, Elimination, eliminate
+from pgm_engine.graph.search import QUICK
+from pgm_engine.graph.triangulation import triangulate
 from pgm_engine.inference.loopy import approximate
 from pgm_engine.inference.plan import Plan
 from pgm_engine.inference.propagation import MAXIMUM, propagate
@@ -31,11 +32,14 @@ def warm_up() -> None:
 
 
 def _propagate() -> None:
-    only = np.zeros(1, np.int64)
-    tree, _ = bucket_tree(scopes_of(_MODEL), Elimination(only, eliminated=1, work=0))
-    Plan(tree, [0]).run(_MODEL.factors, only, MAXIMUM, None)
+    """On the tree of an empty model, made by hand so that building trees is left to the other process."""
+    root = blank(1, NODE)
+    root["parent"] = root["first_child"] = NONE
+    root["size"] = root["scope_cells"] = 1
+    nothing = np.zeros(0, np.int64)
+    Plan(BucketTree(root, nothing, np.zeros(1, np.int64)), []).run([], nothing, MAXIMUM, None)
 
 
 def _search_and_approximate() -> None:
-    eliminate(scopes_of(_MODEL), QUICK)
+    triangulate(scopes_of(_MODEL), QUICK)
     approximate(scopes_of(_MODEL), _MODEL.factors, np.zeros(1, np.int64), None)

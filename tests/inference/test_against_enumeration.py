@@ -109,3 +109,24 @@ def test_cliques_of_many_blocks(seed):
     for observed in (variables[:0], variables[:2], variables[1:2]):
         check_marginals(engine, {variable.name: variable.states[-1] for variable in observed})
     check_other_queries(engine, {"v1": "0"}, ["v4", "v0", "v1"])
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_large_cliques_with_zeros_and_barren_variables_in_dirty_memory(seed, monkeypatch):
+    """The inner loops read a little beyond each run, which must never show."""
+    empty = np.empty
+    monkeypatch.setattr(np, "empty", lambda *given: empty(*given) if given[1:] else np.full(*given, np.nan))
+    random = np.random.default_rng(seed)
+    sizes = random.choice([1, 2, 2, 3, 3, 5, 7], 14)
+    sizes = sizes[np.cumprod(sizes) < 200_000]
+    variables = [pgm.Variable(f"v{i}", list(map(str, range(size)))) for i, size in enumerate(sizes)]
+    factors = []
+    for child in range(len(sizes)):
+        scope = [*random.permutation(child)[: random.integers(1, 7)], child]
+        table = random.random(sizes[scope])
+        table[table < table.max(axis=-1, keepdims=True) * random.choice([0, 0.7, 1])] = 0
+        factors.append(pgm.Factor([f"v{i}" for i in scope], table / table.sum(axis=-1, keepdims=True)))
+    engine = pgm.Inference(pgm.BayesianNetwork(variables, factors))
+    for observed in ([], [-1], [-1, 2], [2], []):
+        check_marginals(engine, {variables[i].name: variables[i].states[0] for i in observed})
+    check_other_queries(engine, {}, ["v4", "v0"])
