@@ -25,10 +25,13 @@ def findings_of(
 
     None if there is a finding of another kind, which must be resolved first.
     """
-    if not hasattr(evidence, "items"):
-        raise PgmError(f"Evidence maps variables to states, such as {{'rain': 'yes'}}, not {evidence!r}.")
+    try:
+        findings = evidence.items()
+    except AttributeError:
+        message = f"Evidence maps variables to states, such as {{'rain': 'yes'}}, not {evidence!r}."
+        raise PgmError(message) from None
     variables, indices, states, likelihoods = model.variables, model.indices, certain.copy(), {}
-    for name, finding in evidence.items():
+    for name, finding in findings:
         try:
             index = indices[name]
             states[index] = variables[index].states.index(finding)
@@ -39,4 +42,4 @@ def findings_of(
                 model.variable(name).index(finding)  # It says what is wrong.
             else:
                 return None
-    return states, tuple(likelihoods[index] for index in sorted(likelihoods)) if likelihoods else ()
+    return states, tuple(map(likelihoods.__getitem__, sorted(likelihoods))) if likelihoods else ()

@@ -70,7 +70,7 @@ class Plan:
                 progress(float(self._work_done[last - 1] / self._work_done[steps - 1]))
             return workspace.read(log10_weight, goal)
         finally:
-            self._idle[:] = [workspace]
+            self._idle = [workspace]
 
     def spare(self, variables: NDArray[np.bool_]) -> None:
         """Before the first run: leave the marginals of these variables undefined, where that saves work."""

@@ -89,7 +89,7 @@ class Planner:
             route = routes[key] if key in routes else self._choose(states, found, may_prune, every_variable)
             others = [item for item in routes.items() if item[0] != key]
             self._routes = dict([*others[1 - _REMEMBERED_ROUTES :], (key, route)])
-        if route and self._in_use[-1:] != [route]:
+        if route and route not in self._in_use[-1:]:
             self._make_room(route)
         return route
 

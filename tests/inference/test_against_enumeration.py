@@ -8,6 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import pgm_engine as pgm
+from pgm_engine.inference import plan
 from tests import enumeration, strategies
 
 
@@ -114,8 +115,14 @@ def test_cliques_of_many_blocks(seed):
 @pytest.mark.parametrize("seed", range(25))
 def test_large_cliques_with_zeros_and_barren_variables_in_dirty_memory(seed, monkeypatch):
     """The inner loops read a little beyond each run, which must never show."""
-    empty = np.empty
-    monkeypatch.setattr(np, "empty", lambda *given: empty(*given) if given[1:] else np.full(*given, np.nan))
+    allocate = plan.allocate
+
+    def allocate_dirty(layout):
+        memory, scratch = allocate(layout)
+        memory.values[: -scratch.block] = np.nan
+        return memory, scratch
+
+    monkeypatch.setattr(plan, "allocate", allocate_dirty)
     random = np.random.default_rng(seed)
     sizes = random.choice([1, 2, 2, 3, 3, 5, 7], 14)
     sizes = sizes[np.cumprod(sizes) < 200_000]
