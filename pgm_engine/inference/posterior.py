@@ -40,7 +40,7 @@ class Posterior(Mapping[str, Mapping[str, float]]):
         exact: bool = True,
         converged: bool = True,
     ) -> None:
-        marginals.setflags(write=False)
+        marginals.setflags(False)  # type: ignore[call-arg]  # Naming `write` takes three times as long.
         self._model, self._places, self._marginals = model, places, marginals
         self.log10_z, self.exact, self.converged = log10_z, exact, converged
 

@@ -51,7 +51,8 @@ def propagate(workspace: Plain, states: Integers, goal: Goal, first: int, last: 
             witness = _aim_down(tables, values, operands, table, node, len(tree.order), goal)
         else:
             _aim_up(tables, values, operands, table)
-        _sweep(memory, scratch, operands, clique, goal, is_down, table.is_wide)
+        if _has_target(operands, clique):
+            _sweep(memory, scratch, operands, clique, goal, is_down, table.is_wide)
         if not is_down:
             _finish_message(memory, node)
         elif goal == MARGINALS:
@@ -65,7 +66,7 @@ def _take_changes(tree: BucketTree, memory: Memory, states: Integers) -> None:
     """Mark the buckets that hold a new table, or one over a variable whose finding has changed."""
     tables = memory.tables
     for index in range(len(tree.order), len(tables)):
-        factor, table = tree.nodes[index], tables[index]
+        factor, table = tree.nodes[at(index)], tables[at(index)]
         if not table.is_current:
             table.cells = int(factor.scope_cells)
             rescale(memory.values, table)
@@ -131,6 +132,14 @@ def _aim_down(
     if not (table.is_wide or (table.is_neutral and table.shift == 0)):
         condition(values, table)
     return witness
+
+
+@helper
+def _has_target(operands: Records, clique: Clique) -> bool:
+    number = clique.children + 1
+    while number >= 0 and operands[at(number)].target == NONE:
+        number -= 1
+    return number >= 0
 
 
 @helper
