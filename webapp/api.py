@@ -1,6 +1,7 @@
 """The page's requests: each route decodes, calls logic that knows no HTTP, and encodes."""
 
 import re
+import threading
 from typing import TypeVar
 from urllib.parse import quote
 
@@ -24,6 +25,7 @@ from webapp.workspace import Action
 MAX_REQUEST_BYTES = formats.MAX_FILE_BYTES + 1_000_000
 MAX_UPLOAD_BYTES = MAX_DATA_BYTES + 1_000_000
 
+_UPLOADS_AT_ONCE = 3  # Each is read whole into memory.
 _Body = TypeVar("_Body")
 _STATUS: dict[type[Exception], int] = {
     PgmError: 200,  # What a user caused is an answer like any other, and no error in the browser's console.
@@ -55,6 +57,7 @@ def _json(value: object, status: int = 200) -> Response:
 
 def routes(desk: Desk) -> Blueprint:
     api = Blueprint("api", __name__, url_prefix="/api")
+    uploading = threading.Semaphore(_UPLOADS_AT_ONCE)
 
     @api.post("/sync")
     def sync() -> Response:
@@ -67,8 +70,9 @@ def routes(desk: Desk) -> Blueprint:
     @api.post("/open")
     def open_uploads() -> Response:
         request.max_content_length = MAX_UPLOAD_BYTES
-        files = {file.filename or "model": file.read() for file in request.files.getlist("file")}
-        return _json(open_dropped(desk, current_library(), files, request.form.get("model", "")))
+        with uploading:
+            files = {file.filename or "model": file.read() for file in request.files.getlist("file")}
+            return _json(open_dropped(desk, current_library(), files, request.form.get("model", "")))
 
     @api.post("/download")
     def download() -> Response:

@@ -1,6 +1,7 @@
 """The only place where a model changes: numbered commands go in, and what to repaint comes out."""
 
 import logging
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
 
@@ -14,6 +15,7 @@ from webapp.commands.state import Notice, State
 from webapp.desk import Desk, OpenModel
 from webapp.document import Document
 from webapp.screens import SceneChange
+from webapp.sight import Sight
 from webapp.storage.library import Library, Receipt
 from webapp.storage.parts import Difference, difference
 from webapp.tab import Tab
@@ -64,12 +66,12 @@ def dispatch(desk: Desk, library: Library, request: Request) -> Reply:
     with model.lock:
         state, refused = _applied(model, library, request)
         revision = model.revision
-    if request.commands:
-        patience = _COMMAND_SECONDS if model.solver.is_quick else 0
-        sight = model.sight(request.author, state.tab, patience, is_enough_with_bars=True)
-    else:
-        sight = model.sight(request.author, state.tab, _POLL_SECONDS)
-    scene = model.screens.change(request.author, request.stamp, sight)
+    try:
+        sight, scene = _looked(model, request, state.tab)
+    except Exception as error:  # The tab keeps its view, and would meet the same fault even after a reload.
+        _log.exception("A view failed")
+        state = replace(state, tab=Tab()).telling(f"That view could not be shown: {error!r}", "error")
+        sight, scene = _looked(model, request, state.tab)
     desk.tidy(model)
     return Reply(
         revision,
@@ -82,6 +84,15 @@ def dispatch(desk: Desk, library: Library, request: Request) -> Reply:
         state.notices,
         state.reveal,
     )
+
+
+def _looked(model: OpenModel, request: Request, tab: Tab) -> tuple[Sight, SceneChange | None]:
+    if request.commands:
+        patience = _COMMAND_SECONDS if model.solver.is_quick else 0
+        sight = model.sight(request.author, tab, patience, is_enough_with_bars=True)
+    else:
+        sight = model.sight(request.author, tab, _POLL_SECONDS)
+    return sight, model.screens.change(request.author, request.stamp, sight)
 
 
 def _applied(model: OpenModel, library: Library, request: Request) -> tuple[State, tuple[int, ...]]:

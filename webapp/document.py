@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pgm_engine import Factor, Network, Note, PgmError, Variable
+from pgm_engine.drawing.layout import arranged
 from pgm_engine.model.findings import Evidence, Finding, carried
 from webapp.model_data import ModelData
+
+MAX_NODES, MAX_EDGES = 25_000, 100_000
 
 
 @dataclass(frozen=True)
@@ -53,3 +56,17 @@ class Document:
 def document_of(model: Network, evidence: Evidence) -> Document:
     model.check_evidence(evidence)
     return Document(model, {model.variable(name).key: finding for name, finding in evidence.items()})
+
+
+def check_size(model: Network) -> None:
+    """The engine takes larger models than a browser can draw."""
+    if len(model.variables) > MAX_NODES or len(model.edges) > MAX_EDGES:
+        raise PgmError(
+            f"That makes {len(model.variables):,} nodes and {len(model.edges):,} edges, and the editor holds "
+            f"{MAX_NODES:,} and {MAX_EDGES:,}. The command line and Python take larger models."
+        )
+
+
+def laid_out(model: Network) -> Document:
+    check_size(model)
+    return Document(arranged(model))

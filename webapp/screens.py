@@ -4,7 +4,7 @@ import secrets
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from msgspec import Struct
@@ -50,9 +50,11 @@ class Screens:
         if sent and sent.stamp != stamp:
             sent = None
         is_same = sent is not None and sent.sight.same_picture(sight)
-        if sent and is_same and sent.sight.answer is sight.answer and sent.sight.outcome is sight.outcome:
+        if sent and is_same and sent.sight.same_progress(sight):
             return None
-        now = _Sent(secrets.token_hex(6), sight, sent.scene if sent and is_same else sight.scene())
+        # A tab that has gone away must not keep an old engine's memory.
+        kept = replace(sight, answer=replace(sight.answer, engine=None))
+        now = _Sent(secrets.token_hex(6), kept, sent.scene if sent and is_same else sight.scene())
         with self._lock:
             self._sent[author] = now
             self._sent.move_to_end(author)

@@ -12,11 +12,10 @@ import platformdirs
 from waitress.server import create_server
 
 from pgm_engine import PgmError, formats
-from pgm_engine.drawing.layout import arranged
 from webapp.access import is_loopback, library_of, owner_key
 from webapp.api import MAX_UPLOAD_BYTES
 from webapp.app import create_app
-from webapp.document import Document
+from webapp.document import laid_out
 from webapp.solver import compile_engine
 from webapp.storage.database import Database
 
@@ -32,7 +31,7 @@ def serve(file: Path | None, host: str, port: int | None, data_dir: Path | None,
     path = "/"
     if imported:
         print(*imported.notices, sep="\n", end="\n" if imported.notices else "", file=sys.stderr)
-        path = f"/m/{library_of(database, owner).create(Document(arranged(imported.model)))}"
+        path = f"/m/{library_of(database, owner).create(laid_out(imported.model))}"
     sys.setswitchinterval(_TURN_SECONDS)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     server = create_server(

@@ -47,6 +47,12 @@ class Sight:
             and (mine.clash, self.tab) == (theirs.clash, other.tab)
         )
 
+    def same_progress(self, other: "Sight") -> bool:
+        mine, theirs = (
+            (each.progress, each.problem, each.is_complete) for each in (self.answer, other.answer)
+        )
+        return mine == theirs and self.outcome is other.outcome
+
     def scene(self) -> Scene:
         answer, tab = self.answer, msgspec.structs.replace(self.tab, view=self.view)
         cycle = selected(answer.document, tab.refused_cycle).names

@@ -7,12 +7,11 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from pgm_engine import BayesianNetwork, MarkovNetwork, Network, PgmError, formats, generators
-from pgm_engine.drawing.layout import arranged
 from pgm_engine.examples import EXAMPLES, asia
 from webapp.commands.evidence import LoadEvidence
 from webapp.commands.state import Notice
 from webapp.commands.viewing import ShowPage
-from webapp.document import Document, document_of
+from webapp.document import Document, document_of, laid_out
 from webapp.model_data import ModelData, start_notice, started_from
 from webapp.storage import shares
 from webapp.storage.library import Library
@@ -29,7 +28,7 @@ class Outcome(Struct, frozen=True):
 
 
 def _created(library: Library, model: Network) -> Outcome:
-    return Outcome(library.create(Document(arranged(model))))
+    return Outcome(library.create(laid_out(model)))
 
 
 def _latest(library: Library) -> str:
@@ -166,7 +165,7 @@ def open_files(library: Library, files: Mapping[str, bytes], current: str = "") 
             command=LoadEvidence(formats.read_evidence(data, name, library.read(current)[0].model))
         )
     imports = {name: formats.read(data, name) for name, data in files.items() if name not in evidence_files}
-    documents = {name: Document(arranged(imported.model)) for name, imported in imports.items()}
+    documents = {name: laid_out(imported.model) for name, imported in imports.items()}
     for name, data in evidence_files.items():
         owners = [
             known for known in documents if len(documents) == 1 or name.startswith(known.removesuffix(".gz"))

@@ -1,7 +1,7 @@
 """Nothing lost, nobody let in."""
 
 import json
-import resource
+import sys
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -63,9 +63,11 @@ def test_an_edit_whose_reply_is_lost_lands_once_and_one_never_sent_survives_a_re
     forgive_failed_requests(editor)
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux to limit another process's files")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux to limit another process's files")
 def test_a_failed_write_is_shown_and_lands_when_there_is_room(visit, own_server):
     editor = visit(own_server.owner_url)
+    import resource
+
     unlimited = resource.prlimit(own_server.process.pid, resource.RLIMIT_FSIZE)
     resource.prlimit(own_server.process.pid, resource.RLIMIT_FSIZE, (1, unlimited[1]))
     editor.mouse.click(*editor.state("xray", 0))

@@ -128,3 +128,17 @@ def test_editing_goes_on_while_the_engine_compiles(app, monkeypatch):
 @pytest.mark.parametrize("body", [b"", b"[]", b'{"model": 1}', b"\xff"])
 def test_a_malformed_request_is_refused(client, body):
     assert client.http.post("/api/sync", data=body).status_code == 400
+
+
+def test_a_view_that_fails_gives_way_to_the_plain_one_and_the_edit_lands(client):
+    client.tab |= {"page": "independence", "choices": {"independence": {"sets": 7}}}
+    reply = client.send(AddNode("a" * 12, (0, 600)))
+    assert (reply["tab"]["page"], reply["refused"]) == ("inspect", [])
+    assert "could not be shown" in reply["notices"][0]["text"]
+    assert client.key("X1") == "a" * 12
+
+
+def test_a_model_too_large_to_draw_is_refused(client, monkeypatch):
+    monkeypatch.setattr("webapp.document.MAX_NODES", 8)
+    assert "the editor holds 8" in client.send(AddNode("a" * 12, (0, 600)))["notices"][0]["text"]
+    assert "the editor holds 8" in client.act(type="Generate", shape="chain", size="9")["error"]

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from pgm_engine import BayesianNetwork, Network, PgmError, Variable
-from webapp.document import Document
+from webapp.document import Document, check_size
 from webapp.history import History
 from webapp.model_data import ModelData, Upload
 from webapp.tab import Selection, Tab, selected
@@ -82,6 +82,7 @@ class State:
     def _stepped(self, label: str, document: Document) -> "State":
         if document == self.document:
             return self
+        check_size(document.model)
         return replace(self, history=self.history.extended(document, label, self.author))
 
     def edited(self, label: str, model: Network) -> "State":
