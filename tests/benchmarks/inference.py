@@ -95,7 +95,7 @@ def measure(model, seed, winners):
     times = {}
     for job in JOBS:
         # Two threads can stall on a busy machine, so their way is tried with one as well.
-        tried = sorted({winners[job], winners[job].replace("2", "1")}) if job in winners else ways
+        tried = sorted({winners[job], winners[job].replace("2", "1")}) if winners.get(job) else ways
         theirs, winners[job] = fastest_way(model, job, series, edits, tried)
         times[job] = time_job(Ours(model), job, series, edits), theirs
     return times

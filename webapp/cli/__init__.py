@@ -1,5 +1,7 @@
 """The `pgm-editor` command. It imports Dash only to serve."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -10,6 +12,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    atexit.register(gc.freeze)  # Spares Python a search for garbage as it exits.
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
