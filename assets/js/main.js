@@ -22,8 +22,8 @@ function start(cy) {
   const [canvas, panels, workspace] = [new Canvas(cy, session), new Panels(session), new Workspace(session)];
   const editor = { session, canvas, panels, workspace, grid: new Grid(session, panels) };
   editor.gestures = namedGestures(editor);
+  watchRims(canvas, session); // first, as a rim lies over the edge of a state's row
   watchPointer(canvas, session);
-  watchRims(canvas, session);
   watchControls(editor);
   watchKeys(editor);
   watchPlayer(editor);

@@ -77,9 +77,10 @@ def test_a_cycle_is_refused_and_shown(editor):
 
 def test_moving_box_selecting_renaming_and_deleting_can_be_undone_and_redone(editor):
     original = editor.model()
-    x, y = editor.header("asia")
+    x, y = editor.state("asia", 0)
     editor.drag((x, y), (x - 60, y + 10))
     assert editor.model().variable("asia").position[0] < -40
+    assert editor.bars("asia") == ["1.0%", "99.0%"]
 
     editor.mouse.dblclick(*editor.header("smoke"))
     editor.keyboard.type("Smoker\n")

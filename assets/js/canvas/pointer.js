@@ -6,6 +6,7 @@ import { addAndName, rename } from "./naming.js";
 import { distanceFromLine, distanceOutside, linkLine, stateAt } from "./outlines.js";
 
 const DOUBLE_TAP = { ms: 400, px: 24 };
+const DRAG_PX = 4;
 const LINK_REACH_PX = 8;
 const CLICKABLE_ROW_PX = 7; // Further out, a click on a card selects it.
 
@@ -17,6 +18,7 @@ export function watchPointer(canvas, session) {
   cy.on("taphold", (event) => event.originalEvent.touches && offerMenu(canvas, event));
   cy.container().addEventListener("dblclick", (event) => doubleClicked(canvas, session, event));
   byId("stage").addEventListener("contextmenu", (event) => event.preventDefault());
+  watchStatePresses(canvas, session);
   watchDoubleTaps(canvas, session);
   watchDrags(canvas, session);
   watchBoxes(canvas);
@@ -63,6 +65,35 @@ function tapped(canvas, session, event) {
     if (key) canvas.selection.toggle(key);
   } else if (row) session.send({ type: "Observe", key, state: row.state });
   else if (byId("context-menu").hidden) canvas.selection.choose(key ? [key] : []);
+}
+
+/** Cytoscape looks at every element on a press, so one on a state reaches it only if it becomes a drag. */
+function watchStatePresses(canvas, session) {
+  let press = null;
+  const pressed = (event) => {
+    if (!event.isTrusted || event.cancelBubble || event.button !== 0 || addsToSelection(event)) return;
+    const point = canvas.viewport.scenePoint(event);
+    const key = nodeAt(canvas, point);
+    const row = clickableState(canvas, key, point);
+    if (!row) return;
+    press = { event, command: { type: "Observe", key, state: row.state } };
+    event.stopPropagation();
+    event.preventDefault();
+    focusCanvas();
+  };
+  const moved = ({ clientX, clientY }) => {
+    if (!press || Math.hypot(clientX - press.event.clientX, clientY - press.event.clientY) < DRAG_PX) return;
+    const { event } = press;
+    press = null;
+    event.target.dispatchEvent(new MouseEvent("mousedown", event));
+  };
+  const released = () => {
+    if (press) session.send(press.command);
+    press = null;
+  };
+  canvas.cy.container().addEventListener("mousedown", pressed, true);
+  window.addEventListener("mousemove", moved, true);
+  window.addEventListener("mouseup", released, true);
 }
 
 function doubleClicked(canvas, session, event) {
