@@ -96,6 +96,7 @@ export class Painter {
     const [width, height] = [Math.round(cy.width() * ratio), Math.round(cy.height() * ratio)];
     if (surface.width !== width || surface.height !== height) Object.assign(surface, { width, height });
     context.resetTransform();
+    context.textRendering = "geometricPrecision"; // as Python measured it, at any zoom
     context.fillStyle = background;
     context.fillRect(0, 0, width, height);
     const [scale, { x, y }] = [cy.zoom() * ratio, cy.pan()];

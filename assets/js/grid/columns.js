@@ -1,11 +1,15 @@
 // The sheet's columns as AG Grid wants them. The values stay in the sheet, and a row is only its index.
 
-const CHARACTER_PX = 7;
-const PADDING_PX = 18;
+import { settings } from "../page/settings.js";
+
+const FONT_PX = 12;
+const PADDING_PX = 20;
 const MOST_PINNED_PX = 190;
 
 export const SUM_COLUMN = "sum";
 export const VALUE_COLUMN = "value-";
+
+const ruler = document.createElement("canvas").getContext("2d");
 
 function shortNumber(value) {
   const isExtreme = value !== 0 && (value < 1e-4 || value >= 1e9);
@@ -14,8 +18,9 @@ function shortNumber(value) {
 }
 
 function widthFor(texts, least, most) {
-  const longest = texts.reduce((length, text) => Math.max(length, text.length), 0);
-  return Math.min(most, Math.max(least, longest * CHARACTER_PX + PADDING_PX));
+  ruler.font = `${FONT_PX}px ${settings().font}`;
+  const widest = texts.reduce((width, text) => Math.max(width, ruler.measureText(text).width), 0);
+  return Math.min(most, Math.max(least, Math.ceil(widest) + PADDING_PX));
 }
 
 export function columnDefinitions(grid) {
