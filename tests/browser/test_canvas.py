@@ -1,6 +1,7 @@
 """Working on the canvas all day: keys, the clipboard, arranging, notes, themes and touch."""
 
-from itertools import combinations
+import time
+from itertools import combinations, count
 
 import pytest
 from playwright.sync_api import expect
@@ -46,8 +47,7 @@ def test_subgraphs_are_duplicated_and_pasted_into_another_model_with_their_table
     editor.select("smoke", "lung").press("Control+c", "Control+d")
     assert editor.selected() == ["smoke2", "lung2"]
     assert editor.model().table("lung2").values.tolist() == [[0.1, 0.9], [0.01, 0.99]]
-    editor.page.wait_for_timeout(300)
-    assert overlapping(editor) == []
+    editor.until(lambda: overlapping(editor) == [])  # once the view has flown to them
     editor.menu("File", "Sprinkler").press("Control+v", "f")
     assert editor.bars("lung") == ["5.5%", "94.5%"]
 
@@ -118,12 +118,19 @@ def test_drawing_by_touch_on_a_dense_screen(visit):
     editor.page.touchscreen.tap(*editor.state("xray", 0))
     assert editor.settle().bars("lung")[0] == "48.9%"
 
-    for _ in range(2):
-        editor.page.touchscreen.tap(820, 560)
-    editor.keyboard.type("cough\n")
-    editor.settle()
-    touch = editor.page.context.new_cdp_session(editor.page)
-    for kind, points in (("Start", [editor.rim("bronc")]), ("Move", [editor.header("cough")]), ("End", [])):
+    screen, clock = editor.page.context.new_cdp_session(editor.page), count(time.time(), 0.05)
+
+    def touch(kind, *points):
         fingers = [{"x": x, "y": y} for x, y in points]
-        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+        screen.send(
+            "Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers, "timestamp": next(clock)}
+        )
+
+    for _ in range(2):
+        touch("touchStart", (820, 560))
+        touch("touchEnd")
+    editor.keyboard.type("cough\n")
+    touch("touchStart", editor.settle().rim("bronc"))
+    touch("touchMove", editor.header("cough"))
+    touch("touchEnd")
     assert ("bronc", "cough") in editor.settle().edges()

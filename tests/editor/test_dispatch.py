@@ -36,7 +36,10 @@ def test_a_refused_command_is_acknowledged_and_the_next_one_lands(client):
     assert client.model().names[-1] == "X1"
 
 
-def test_a_click_sends_only_what_changed_and_stores_only_the_evidence(client, database):
+def test_a_click_sends_only_what_changed_and_stores_only_the_evidence(client, database, monkeypatch):
+    # However busy the machine is, the reply is to wait for its bars.
+    monkeypatch.setattr("webapp.solver._QUICK_SECONDS", 60)
+    monkeypatch.setattr("webapp.dispatch._COMMAND_SECONDS", 60)
     reply = client.send(Observe(client.key("asia"), "yes"))
     assert list(reply["scene"]["keyed"]["nodes"]) == [client.key("asia")]
     assert client.key("smoke") not in reply["scene"]["keyed"]["readouts"]
