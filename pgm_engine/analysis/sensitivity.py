@@ -9,19 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pgm_engine.analysis.curves import Curves, Parameter, lines
 from pgm_engine.analysis.derivatives import Derivatives, derivatives
 from pgm_engine.analysis.joint import joint_posterior
 from pgm_engine.analysis.parameters import (
-    Parameter,
     free_cells,
     grid_place,
     has_parameters,
-    lines,
     parameter_name,
     parameter_rows,
-    ratio,
 )
-from pgm_engine.analysis.questions import caption_of, open_target, relevant_tables
+from pgm_engine.analysis.questions import caption_of, open_target, relevant_tables, step
 from pgm_engine.charts import BarChart, Curve, LineChart, Series
 from pgm_engine.errors import PgmError
 from pgm_engine.inference import Inference
@@ -47,6 +45,14 @@ class Swing(NamedTuple):
     at_high: float
 
 
+class Part(NamedTuple):
+    """The target has `chance` under evidence that holds for this `share`: 1, or that of a held state."""
+
+    share: float
+    chance: float
+    by_table: Sequence[Derivatives]
+
+
 class Sensitivity:
     """The curve of one target over each parameter of a model. `count` parameters can matter to it."""
 
@@ -55,24 +61,27 @@ class Sensitivity:
         model: Network,
         target: str,
         state: str,
-        probability: float,
         evidence: Evidence,
-        found: Mapping[int, Derivatives],
+        tables: Sequence[int],
+        parts: Sequence[Part],
     ) -> None:
         self.model, self.target, self.state, self.evidence = model, target, state, dict(evidence)
         self._is_conditional = isinstance(model, BayesianNetwork)
-        self._tables = sorted(found)
+        self._tables = tables
         factors = [model.factors[index] for index in self._tables]
         rows = list(map(parameter_rows, factors))
         self._starts = list(accumulate((each.size for each in rows), initial=0))
         self._values = np.concatenate([[], *rows], axis=None)
         self._free = np.flatnonzero(np.concatenate([[], *(free_cells(model, f) for f in factors)], axis=None))
-        self._lines = np.empty((2, 3, len(self._values)))
-        for index, factor, start, stop in zip(
-            self._tables, factors, self._starts, self._starts[1:], strict=False
-        ):
-            self._lines[..., start:stop] = [lines(factor, d, self._is_conditional) for d in found[index]]
-        self.count, self.probability = len(self._free), probability
+        both = np.empty((2, 3, len(self._values), len(parts)))
+        for number, part in enumerate(parts):
+            for factor, found, start, stop in zip(
+                factors, part.by_table, self._starts, self._starts[1:], strict=False
+            ):
+                both[..., start:stop, number] = [lines(factor, d, self._is_conditional) for d in found]
+            both[1, ..., number] *= part.share
+        self._curves = Curves(both[0], both[1], np.array([part.share * part.chance for part in parts]))
+        self.count, self.probability = len(self._free), min(float(self._curves.now.sum()), 1.0)
 
     @property
     def title(self) -> str:
@@ -85,13 +94,12 @@ class Sensitivity:
         if not (has_parameters(factor) and 0 <= row < rows.shape[0] and 0 <= column < rows.shape[1]):
             raise PgmError(f"The table over ({', '.join(factor.scope)}) has no such parameter.")
         if place >= 0 and self._tables[place] == table:
-            weight, joint = self._lines[..., self._starts[place] + row * rows.shape[1] + column].copy()
+            curve = self._curves.of(self._starts[place] + row * rows.shape[1] + column)
         else:
-            weight, joint = np.array([[1, 0, 0], [self.probability, 0, 0]], dtype=float)
+            level = np.array([[1.0], [0.0], [0.0]])
+            curve = Curves(level, self.probability * level, np.array([self.probability]))
         name, limit = parameter_name(self.model, factor, row, column), 1 if self._is_conditional else math.inf
-        return Parameter(
-            table, row, column, name, float(rows[row, column]), limit, self.probability, weight, joint
-        )
+        return Parameter(table, row, column, name, float(rows[row, column]), limit, self.probability, curve)
 
     def parameter(self, states: Mapping[str, str]) -> Parameter:
         """The cell with these states. For a noisy-OR, name the child and one cause, or the child alone."""
@@ -105,12 +113,12 @@ class Sensitivity:
         """The parameters that move the target when each changes by this share of itself, widest first."""
         if not spread > 0 or (spread == WHOLE_RANGE and not self._is_conditional):
             raise PgmError(f"The spread must be a share above 0, such as 0.2, not {spread!r}.")
-        values, (weight, joint) = self._values[self._free], self._lines[..., self._free]
+        values = self._values[self._free]
         if spread == WHOLE_RANGE:
             ends = np.stack([np.zeros_like(values), np.ones_like(values)])
         else:
             ends = np.outer([1 - spread, 1 + spread], values).clip(0, 1 if self._is_conditional else None)
-        reached = ratio(weight, joint, ends, self.probability)
+        reached = self._curves.of(self._free).at(ends)
         widths = np.abs(reached[1] - reached[0])
         moving = np.flatnonzero(widths > 1e-12 * reached.max(axis=0) + 1e-18)  # Less is rounding.
         order = moving[np.argsort(-widths[moving].astype(np.float32), kind="stable")][:most]
@@ -129,7 +137,7 @@ class Sensitivity:
         needed = None if level is None else parameter.value_for(level)
         end = 1 if self._is_conditional else max(3 * parameter.value, 1.2 * (needed or 0)) or 1
         x = sorted({*np.linspace(0, end, _CURVE_POINTS).tolist(), parameter.value, needed or 0})
-        y = ratio(parameter.weight, parameter.joint, x, self.probability).tolist()
+        y = parameter.curve.at(x).tolist()
         curves = [Curve("Target", x, y), Curve("Now", [parameter.value], [self.probability], "ink", True)]
         if level is not None and needed is not None:
             curves.append(Curve("Wanted", [needed], [level], "orange", True))
@@ -208,20 +216,37 @@ def sensitivity(
     """
     model, evidence = engine.model, evidence or {}
     open_target(model, target, evidence).index(state)
-    if held := [name for name, finding in evidence.items() if isinstance(finding, Held)]:
-        raise PgmError(
-            f'"{held[0]}" is held at a distribution, which would work against every change of a parameter. '
-            "Retract it, or enter a likelihood instead."
-        )
-    probability = joint_posterior(engine, [target], evidence, progress)[state]
-    tables = relevant_tables(model, [target, *evidence], evidence)
-    varied = [index for index in tables if has_parameters(model.factors[index])]
-    if (cells := sum(model.factors[index].values.size for index in varied)) > MAX_CELLS:
+    model.check_evidence(evidence)
+    if isinstance(evidence.get(target), Held):
+        chance = joint_posterior(engine, [target], evidence, progress)[state]
+        return Sensitivity(model, target, state, evidence, [], [Part(1, chance, [])])
+    cases, tables = _cases(engine, evidence, progress), relevant_tables(model, [target, *evidence], evidence)
+    varied = sorted(index for index in tables if has_parameters(model.factors[index]))
+    if (cells := len(cases) * sum(model.factors[index].values.size for index in varied)) > MAX_CELLS:
         raise PgmError(f"The target depends on {cells:,} cells; the limit for sensitivity is {MAX_CELLS:,}.")
-    observed = {name: seen for name, finding in evidence.items() if (seen := fixed_state(finding))}
-    fixed = [model.factors[index] for index in tables if not has_parameters(model.factors[index])]
-    fixed += [Factor([n], weights_of(model.variable(n), f)) for n, f in evidence.items() if n not in observed]
-    found = derivatives(
-        engine, [model.factors[i] for i in varied], fixed, observed, (target, state), progress
-    )
-    return Sensitivity(model, target, state, probability, evidence, dict(zip(varied, found, strict=True)))
+    rules = [model.factors[index] for index in tables if not has_parameters(model.factors[index])]
+    parts = []
+    for number, (share, case) in enumerate(cases):
+        report = step(progress, number, len(cases))
+        chance = joint_posterior(engine, [target], case, report)[state]
+        observed = {name: seen for name, finding in case.items() if (seen := fixed_state(finding))}
+        soft = [Factor([n], weights_of(model.variable(n), f)) for n, f in case.items() if n not in observed]
+        found = derivatives(
+            engine, [model.factors[i] for i in varied], rules + soft, observed, (target, state), report
+        )
+        parts.append(Part(share, chance, found))
+    return Sensitivity(model, target, state, evidence, varied, parts)
+
+
+def _cases(engine: Inference, evidence: Evidence, progress: Progress | None) -> list[tuple[float, Evidence]]:
+    """By Jeffrey's rule, a held variable is a mixture of observations in fixed shares."""
+    held = [name for name, finding in evidence.items() if isinstance(finding, Held)]
+    if not held:
+        return [(1, evidence)]
+    if len(held) > 1:
+        raise PgmError(
+            f'"{held[0]}" and "{held[1]}" are both held at a distribution. Together they are met by '
+            "iteration, so the target has no exact curve. Retract one, or enter it as a likelihood."
+        )
+    variable, shares = engine.model.variable(held[0]), engine.joint(held, evidence, progress).tolist()
+    return [(p, {**evidence, held[0]: state}) for state, p in zip(variable.states, shares, strict=True) if p]

@@ -10,6 +10,7 @@ import numpy as np
 from pgm_engine.errors import ImpossibleEvidence, PgmError, TooWide
 from pgm_engine.graph.junction_tree import JunctionTree, join_cliques
 from pgm_engine.graph.scopes import scopes_of, with_factors
+from pgm_engine.inference.conditioning import by_conditioning
 from pgm_engine.inference.conflict import explain
 from pgm_engine.inference.evidence import certain_states, findings_of
 from pgm_engine.inference.loopy import approximate
@@ -105,17 +106,17 @@ class Inference:
             raise PgmError(f'A joint posterior cannot list "{repeated}" twice.')
         shape = self.model.shape(scope)
         check_shape(shape, f"The joint posterior of {len(scope)} variables")
-        # A factor of ones changes no probability, but gets its variables a clique, and so a belief.
-        ones = Factor(scope, np.ones(shape))
-        outcome, _, _ = self._answer(evidence or {}, FACTOR_BELIEFS, progress, (ones,))
-        table = outcome.factor_beliefs[-ones.values.size :].reshape(shape).copy()
+        outcome = self._attempt_joint(scope, shape, evidence or {}, progress)
+        if outcome.log10_weight == -math.inf:
+            raise self._conflict(evidence or {}, progress)
+        table = outcome.factor_beliefs.reshape(shape)
         table.setflags(write=False)
         return table
 
     def log10_weight(self, evidence: Evidence | None = None, progress: Progress | None = None) -> float:
         """A posterior's `log10_z` for about half the work, and -inf for impossible evidence."""
         try:
-            return self._attempt(evidence or {}, WEIGHT, progress, ())[0].log10_weight
+            return self._attempt(evidence or {}, WEIGHT, progress)[0].log10_weight
         except ImpossibleEvidence:
             return -math.inf
 
@@ -123,10 +124,10 @@ class Inference:
         return 0.0 if self._is_directed and not evidence else outcome.log10_weight
 
     def _answer(
-        self, evidence: Evidence, goal: Goal, progress: Progress | None, queried: tuple[Factor, ...] = ()
+        self, evidence: Evidence, goal: Goal, progress: Progress | None
     ) -> tuple[Outcome, bool, bool]:
         """The outcome, whether it is exact, and whether it converged."""
-        answer = self._attempt(evidence, goal, progress, queried)
+        answer = self._attempt(evidence, goal, progress)
         if answer[0].log10_weight == -math.inf:
             raise self._conflict(evidence, progress)
         return answer
@@ -136,30 +137,51 @@ class Inference:
         return explain(
             self.model,
             evidence,
-            lambda part: self._attempt(part, WEIGHT, still_working, ())[0].log10_weight == -math.inf,
+            lambda part: self._attempt(part, WEIGHT, still_working)[0].log10_weight == -math.inf,
         )
 
     def _attempt(
-        self, evidence: Evidence, goal: Goal, progress: Progress | None, queried: tuple[Factor, ...]
+        self, evidence: Evidence, goal: Goal, progress: Progress | None
     ) -> tuple[Outcome, bool, bool]:
         if (findings := findings_of(self.model, self._certain, evidence)) is None:
             engine, plain = resolved(self, evidence, progress)
-            return engine._attempt(plain, goal, progress, queried)
+            return engine._attempt(plain, goal, progress)
         states, likelihoods = findings
         planner, factors = self._planner, self.model.factors
-        if extra := likelihoods + queried:
-            factors = (*factors, *extra)
-            if queried and self._is_directed and not planner.is_small:
-                scopes = with_factors(planner.scopes, self.model, extra)
-                if route := planner.joint_route(scopes, states, self._certain):
-                    return route.run(factors, states, goal, progress), True, True
-            planner = self._planner_with(extra)
-        if route := planner.route(states, self._certain, goal, goal != WEIGHT and not queried):
+        if likelihoods:
+            planner, factors = self._planner_with(likelihoods), (*factors, *likelihoods)
+        if route := planner.route(states, self._certain, goal, goal != WEIGHT):
             return route.run(factors, states, goal, progress), True, True
         if goal not in (WEIGHT, MARGINALS):
             raise TooWide(self.memory_budget)
         outcome, converged = approximate(planner.scopes, factors, states, progress)
         return outcome, False, converged
+
+    def _attempt_joint(
+        self, scope: tuple[str, ...], shape: tuple[int, ...], evidence: Evidence, progress: Progress | None
+    ) -> Outcome:
+        """The joint is the outcome's only factor belief."""
+        model = self.model
+        if (findings := findings_of(model, self._certain, evidence)) is None:
+            engine, plain = resolved(self, evidence, progress)
+            return engine._attempt_joint(scope, shape, plain, progress)
+        states, likelihoods = findings
+        planner, factors = self._planner, model.factors
+        if likelihoods:
+            planner, factors = self._planner_with(likelihoods), (*factors, *likelihoods)
+        if scope and (plan := planner.cheap_plan()):
+            query = [model.indices[name] for name in scope]
+            if outcome := by_conditioning(plan, factors, states, query, shape, self._is_directed):
+                return outcome
+        # A factor of ones changes no probability, but gets its variables a clique, and so a belief.
+        ones = Factor(scope, np.ones(shape))
+        scopes = with_factors(planner.scopes, model, [ones])
+        route = planner.joint_route(scopes, states, self._certain) if self._is_directed else None
+        route = route or planner.extended(scopes).route(states, self._certain, FACTOR_BELIEFS, False)
+        if route is None:
+            raise TooWide(self.memory_budget)
+        outcome = route.run((*factors, ones), states, FACTOR_BELIEFS, progress)
+        return outcome._replace(factor_beliefs=outcome.factor_beliefs[-ones.values.size :].copy())
 
     def _planner_with(self, extra: Sequence[Factor]) -> Planner:
         scopes = tuple(factor.scope for factor in extra)

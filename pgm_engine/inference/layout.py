@@ -38,6 +38,7 @@ TABLE = record(
     has_exponents=np.bool_,  # Each cell has a further exponent of its own.
     is_wide=np.bool_,  # The product of the bucket's children needs such exponents.
     is_neutral=np.bool_,  # It is 1 all over, as the message from barren variables is.
+    is_left_out=np.bool_,  # A factor over a barren variable.
     is_witness=np.bool_,  # A message whose slowest axis is the variable of the bucket that it goes to.
     is_current=np.bool_,
     is_spare=np.bool_,  # No marginal is wanted from this bucket, or from any below it.

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgm_engine.graph.buckets import BucketTree
-from pgm_engine.graph.compiled import Floats, Integers
+from pgm_engine.graph.compiled import Floats, Integers, Plain
 from pgm_engine.graph.triangulation import Triangulation
+from pgm_engine.inference.batches import ONCE, propagate
 from pgm_engine.inference.decoding import decode
 from pgm_engine.inference.layout import Layout, allocate, lay_out
-from pgm_engine.inference.propagation import FACTOR_BELIEFS, MARGINALS, MAXIMUM, WEIGHT, Goal, propagate
+from pgm_engine.inference.propagation import FACTOR_BELIEFS, MARGINALS, MAXIMUM, WEIGHT, Goal
 from pgm_engine.model import Factor
 
 Progress: TypeAlias = Callable[[float], object]
@@ -39,7 +40,7 @@ class Plan:
     """
 
     def __init__(self, tree: BucketTree, chosen: Sequence[int]) -> None:
-        self._tree, self._chosen = tree, chosen
+        self._tree, self._chosen, self.plain_tree = tree, chosen, tuple(tree)
         self._layout = lay_out(tree)
         self.nbytes_needed = self._layout.nbytes
         self._idle: list[_Workspace] = []
@@ -52,7 +53,25 @@ class Plan:
     def run(
         self, factors: Sequence[Factor], states: Integers, goal: Goal, progress: Progress | None
     ) -> Outcome:
-        """Borrow the last run's workspace, with its messages. If another thread has it, make a new one."""
+        workspace, steps = self._borrow(factors, goal)
+        try:
+            if progress is None:
+                return workspace.read(propagate(workspace.plain, states, goal, 0, steps, ONCE), goal)
+            for first, last in pairwise([0, *(stop for stop in self._stops if stop < steps), steps]):
+                log10_weight = propagate(workspace.plain, states, goal, first, last, ONCE)
+                progress(float(self._work_done[last - 1] / self._work_done[steps - 1]))
+            return workspace.read(log10_weight, goal)
+        finally:
+            self._idle = [workspace]
+
+    def run_batch(self, factors: Sequence[Factor], states: Integers, goal: Goal, batch: Plain) -> None:
+        """Fill in a `Batch`. It leaves its last row in `states`."""
+        workspace, steps = self._borrow(factors, goal)
+        propagate(workspace.plain, states, goal, 0, steps, batch)
+        self._idle = [workspace]
+
+    def _borrow(self, factors: Sequence[Factor], goal: Goal) -> tuple["_Workspace", int]:
+        """The last run's workspace and its messages, or a new one if another thread has it; and the steps."""
         try:
             workspace = self._idle.pop()
         except IndexError:
@@ -61,16 +80,7 @@ class Plan:
             workspace.load(factors, self._chosen)
         if workspace.holds_maxima != (goal == MAXIMUM):
             workspace.switch()
-        steps = len(self._tree.order) + (self._steps_down if goal >= MARGINALS else 0)
-        try:
-            if progress is None:
-                return workspace.read(propagate(workspace.plain, states, goal, 0, steps), goal)
-            for first, last in pairwise([0, *(stop for stop in self._stops if stop < steps), steps]):
-                log10_weight = propagate(workspace.plain, states, goal, first, last)
-                progress(float(self._work_done[last - 1] / self._work_done[steps - 1]))
-            return workspace.read(log10_weight, goal)
-        finally:
-            self._idle = [workspace]
+        return workspace, len(self._tree.order) + (self._steps_down if goal >= MARGINALS else 0)
 
     def spare(self, variables: NDArray[np.bool_]) -> None:
         """Before the first run: leave the marginals of these variables undefined, where that saves work."""

@@ -51,7 +51,6 @@ class Planner:
             scopes, Effort(*SKETCH[:-1], costly)
         )
         self.is_costly = self._sketch.cells > costly
-        self.is_small = self._sketch.cells <= _NOT_WORTH_A_SEARCH / 10
 
     def extended(self, scopes: Scopes) -> "Planner":
         return Planner(scopes, self._is_directed, self._budget, self._thorough, self)
@@ -92,6 +91,13 @@ class Planner:
         if route and route not in self._in_use[-1:]:
             self._make_room(route)
         return route
+
+    def cheap_plan(self) -> Plan | None:
+        """The whole tree, if pruning would not pay."""
+        plan = None if self.is_costly else self._whole or self._whole_plan()
+        if plan and plan not in self._in_use[-1:]:
+            self._make_room(plan)
+        return plan
 
     def joint_route(self, scopes: Scopes, states: Integers, certain: Integers) -> Route | None:
         """For the belief of the last of `scopes` alone. A pruned tree beats widening the whole one."""

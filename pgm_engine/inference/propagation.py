@@ -9,7 +9,7 @@ import math
 from typing import TypeAlias
 
 from pgm_engine.graph.buckets import BucketTree
-from pgm_engine.graph.compiled import NONE, Floats, Integers, Plain, Record, Records, at, fixed_kernel, helper
+from pgm_engine.graph.compiled import NONE, Floats, Integers, Record, Records, at, helper
 from pgm_engine.inference.arithmetic import add_runs, add_totals, is_zero, multiply, raise_target, sum_of
 from pgm_engine.inference.blocks import Clique, advance, arrange, as_arranged
 from pgm_engine.inference.layout import Memory, Offsets, Scratch
@@ -20,13 +20,18 @@ Goal: TypeAlias = int
 WEIGHT, MAXIMUM, MARGINALS, FACTOR_BELIEFS = range(4)
 
 
-@fixed_kernel
-def propagate(workspace: Plain, states: Integers, goal: Goal, first: int, last: int) -> float:
+BARREN = -2
+"""In place of a state: no answer depends on the variable, so it has no axis and its tables are left out."""
+
+
+@helper
+def take_steps(
+    tree: BucketTree, memory: Memory, scratch: Scratch, states: Integers, goal: Goal, first: int, last: int
+) -> float:
     """Take steps `first` to `last` of the way up and down, and return log10 of the root's weight.
 
     There is one step for each bucket each way. It stops at the top if the weight is 0.
     """
-    tree, memory, scratch = BucketTree(*workspace[0]), Memory(*workspace[1]), Scratch(*workspace[2])
     tables, values, buckets = memory.tables, memory.values, len(tree.order)
     root = tables[buckets - 1]
     if first == 0:
@@ -72,8 +77,11 @@ def _take_changes(tree: BucketTree, memory: Memory, states: Integers) -> None:
             rescale(memory.values, table)
             table.exponent, table.is_current = table.shift, True
             tables[factor.parent].is_current = False
+        table.is_left_out = False
         for place in range(factor.scope_start, factor.scope_start + factor.scope_length):
-            if tables[at(tree.members[at(place)])].state != states[at(tree.members[at(place)])]:
+            state = states[at(tree.members[at(place)])]
+            table.is_left_out |= state == BARREN
+            if tables[at(tree.members[at(place)])].state != state:
                 tables[factor.parent].is_current = False
     for variable in range(len(states)):
         if tables[variable].state != states[variable]:
@@ -85,10 +93,16 @@ def _total_children(nodes: Records, tables: Records, bucket: int) -> None:
     """Find the exponent of the product of the bucket's children, and whether it is wide."""
     reach, exponent, child = 1.0, 0, nodes[at(bucket)].first_child
     while child != NONE:
-        reach *= tables[at(child)].reach
-        exponent += tables[at(child)].exponent
+        if not tables[at(child)].is_left_out:
+            reach *= tables[at(child)].reach
+            exponent += tables[at(child)].exponent
         child = nodes[at(child)].next_sibling
     tables[at(bucket)].exponent, tables[at(bucket)].is_wide = exponent, reach > MAX_REACH
+
+
+@helper
+def _source(child: Record) -> int:
+    return NONE if child.is_neutral or child.is_left_out else int(child.start)
 
 
 @helper
@@ -97,7 +111,7 @@ def _aim_up(tables: Records, values: Floats, operands: Records, table: Record) -
     for number in range(table.children):
         operand = operands[at(number)]
         child = tables[at(operand.node)]
-        operand.source, operand.target = NONE if child.is_neutral else child.start, NONE
+        operand.source, operand.target = _source(child), NONE
     message, marginal = operands[at(table.children)], operands[at(table.children + 1)]
     message.source, message.target, marginal.target = NONE, _cleared(values, table.start, table.cells), NONE
 
@@ -120,7 +134,7 @@ def _aim_down(
     for number in range(table.children):
         operand = operands[at(number)]
         child = tables[at(operand.node)]
-        operand.source, operand.target = NONE if table.is_wide or child.is_neutral else child.start, NONE
+        operand.source, operand.target = NONE if table.is_wide else _source(child), NONE
         if goal == FACTOR_BELIEFS or (operand.node < buckets and not child.is_spare):
             operand.target = _cleared(values, child.belief_start, child.cells)
             if child.is_witness and (witness == NONE or child.cells < tables[at(witness)].cells):

@@ -78,6 +78,8 @@ def wide_block(
         product, exponent = 1.0, 0
         for number in range(clique.children):
             operand, child = operands[number], tables[operands[number].node]
+            if child.is_left_out:
+                continue
             place = child.start + operand.offset + indices[operand.index_start + cell]
             fraction, bits = math.frexp(values[place])
             product *= fraction

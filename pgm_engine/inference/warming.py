@@ -11,9 +11,10 @@ from pgm_engine.graph.compiled import NONE, awaits_caching, blank
 from pgm_engine.graph.scopes import scopes_of
 from pgm_engine.graph.search import QUICK
 from pgm_engine.graph.triangulation import triangulate
+from pgm_engine.inference.batches import propagate
 from pgm_engine.inference.loopy import approximate
 from pgm_engine.inference.plan import Plan
-from pgm_engine.inference.propagation import MAXIMUM, propagate
+from pgm_engine.inference.propagation import MAXIMUM
 from pgm_engine.model import Factor, MarkovNetwork, Variable
 
 _MODEL = MarkovNetwork([Variable("X", ["x"])], [Factor(["X"], [1])])

@@ -40,15 +40,14 @@ class Tally:
     @cached_property
     def sweeper(self) -> Sweeper:
         made = sweeper(self.model)
-        for index, table in enumerate(self.tables):
-            made.put(index, table)
+        made.put(range(len(self.tables)), self.tables)
         return made
 
     def put(self, indices: Sequence[int], tables: Sequence[Table]) -> None:
         for index, table in zip(indices, tables, strict=True):
             self.tables[index] = table
-            if "sweeper" in vars(self):
-                self.sweeper.put(index, table)
+        if "sweeper" in vars(self):
+            self.sweeper.put(indices, tables)
 
     def log_z(self) -> float:
         if isinstance(self.model, BayesianNetwork):

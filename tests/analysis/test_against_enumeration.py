@@ -124,14 +124,16 @@ def with_noisy_nodes(draw):
 @quick
 @given(data=st.data())
 def test_sensitivity_is_what_editing_each_parameter_does(data, models):
-    case = data.draw(cases(models, most_held=0))
+    case = data.draw(cases(models, most_held=1))
     (engine, _), (model, evidence, *target) = possible(case), case
     found = pgm.sensitivity(engine, *target, evidence)
 
     def edited(parameter, value):
         factor = model.factors[parameter.table]
         changed = with_parameter(model, factor, parameter.row, parameter.column, value)
-        return oracle.chance(changed, evidence, *target)
+        chance = oracle.chance(changed, evidence, *target)
+        assume(chance is not None)  # At its very end, a parameter can rule out a held state.
+        return chance
 
     is_directed = isinstance(model, pgm.BayesianNetwork)
     tornado = found.tornado(data.draw(st.sampled_from([0.2, WHOLE_RANGE if is_directed else 1])))

@@ -167,3 +167,18 @@ def test_every_result_saves_as_numbers_and_as_a_picture(tmp_path):
         assert "=&lt;b&gt;A&lt;/b&gt;" in (tmp_path / "result.svg").read_text(encoding="utf-8")
     with pytest.raises(pgm.PgmError, match="must end in"):
         pgm.save_result(result, tmp_path / "result.xls")
+
+
+def test_a_held_variable_keeps_its_distribution_while_a_parameter_varies():
+    engine, held = pgm.Inference(asia()), {"xray": pgm.Held({"yes": 0.8, "no": 0.2})}
+    smoking = pgm.sensitivity(engine, "lung", "yes", held).parameter({"smoke": "yes"})
+    factors = [
+        pgm.Factor(f.scope, [x := smoking.value_for(0.5), 1 - x]) if f.scope == ("smoke",) else f
+        for f in engine.model.factors
+    ]
+    edited = pgm.Inference(pgm.BayesianNetwork(engine.model.variables, factors))
+    assert edited.posterior(held)["lung"]["yes"] == pytest.approx(0.5, abs=1e-9)
+    assert smoking.value_for(0.9) is None
+    assert not pgm.sensitivity(engine, "xray", "yes", held).tornado()
+    with pytest.raises(pgm.PgmError, match="both held"):
+        pgm.sensitivity(engine, "lung", "yes", held | {"dysp": held["xray"]})

@@ -16,7 +16,7 @@ import pgm_engine as pgm
 from tests.benchmarks.inference_cases import load_case
 from tests.benchmarks.inference_sides import PyAgrum
 
-CASES = 5
+CASES = 11
 NAMES = ["alarm", "hepar2", "win95pts", "andes", "pathfinder", "munin"]
 
 

@@ -1,6 +1,7 @@
 """Every query, by every route, against the whole joint table."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import pgm_engine as pgm
-from pgm_engine.inference import plan
+from pgm_engine.inference import conditioning, plan
 from tests import enumeration, strategies
 
 
@@ -59,6 +60,8 @@ def check_other_queries(engine, evidence, scope):
     if not weights.any():
         with pytest.raises(pgm.ImpossibleEvidence):
             engine.most_probable(evidence)
+        with pytest.raises(pgm.ImpossibleEvidence):
+            engine.joint(scope, evidence)
         return
     best = engine.most_probable(evidence)
     cell = tuple(variable.index(best.assignment[variable.name]) for variable in model.variables)
@@ -69,6 +72,8 @@ def check_other_queries(engine, evidence, scope):
     for factor, table in zip(model.factors, beliefs.tables, strict=True):
         assert_close(table, posterior_over(model, weights, factor.scope))
     assert_close(engine.joint(scope, evidence), posterior_over(model, weights, scope))
+    with patch.object(conditioning, "_MOST_ROWS", 0):
+        assert_close(engine.joint(scope, evidence), posterior_over(model, weights, scope))
 
 
 @settings(max_examples=150)
@@ -137,3 +142,5 @@ def test_large_cliques_with_zeros_and_barren_variables_in_dirty_memory(seed, mon
     for observed in ([], [-1], [-1, 2], [2], []):
         check_marginals(engine, {variables[i].name: variables[i].states[0] for i in observed})
     check_other_queries(engine, {}, ["v4", "v0"])
+    check_other_queries(engine, {"v3": "0"}, ["v5", "v3", "v1"])
+    check_marginals(engine, {})

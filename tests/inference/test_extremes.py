@@ -40,6 +40,14 @@ def test_a_thousand_findings_cancel_wherever_they_sit(copies, shuffled):
     assert engine.most_probable(evidence).assignment["A0"] == "n"
 
 
+@pytest.mark.parametrize("copies", [1, 7])
+def test_a_joint_leaves_out_barren_variables_among_a_thousand_findings(copies):
+    model, evidence = votes([FOR] * 500 + [AGAINST] * 500, copies)
+    del evidence["F0"], evidence["F1"], evidence["F998"], evidence["F999"]
+    joint = pgm.Inference(model).joint(["F1", "A0"], evidence)
+    assert joint == pytest.approx(np.array(FOR) * [0.3, 0.7], abs=1e-11)
+
+
 @pytest.mark.parametrize("memory_budget", [0, 10**8])
 def test_a_state_that_is_all_but_ruled_out_can_still_be_observed(memory_budget):
     model, evidence = votes([FOR] * 400, copies=3)
@@ -104,6 +112,9 @@ def test_any_weights_agree_with_rational_arithmetic(model, digits, seed, data):
             sum(w for cell, w in weights.items() if cell[axis] == i) for i in range(len(variable.states))
         ]
         assert posterior.array(variable.name) == pytest.approx([float(t / z) for t in totals], abs=1e-12)
+        assert engine.joint(model.names[: axis + 1], evidence).sum(tuple(range(axis))) == pytest.approx(
+            posterior.array(variable.name), abs=1e-11
+        )
     chosen = weights[tuple(v.index(best.assignment[v.name]) for v in model.variables)]
     assert [log10(chosen), best.log10_weight] == pytest.approx([log10(max(weights.values()))] * 2, abs=1e-9)
     assert math.isfinite(pgm.Inference(model, memory_budget=0).posterior(evidence).log10_z)

@@ -2,7 +2,7 @@
 
 from dash import html
 
-from pgm_engine.analysis.parameters import Parameter
+from pgm_engine.analysis.curves import Parameter
 from pgm_engine.analysis.sensitivity import Sensitivity
 from pgm_engine.charts import number_text
 from pgm_engine.words import counted

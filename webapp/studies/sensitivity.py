@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Literal
 
 from pgm_engine import BayesianNetwork, Factor, PgmError, sensitivity
-from pgm_engine.analysis.parameters import Parameter
+from pgm_engine.analysis.curves import Parameter
 from pgm_engine.analysis.sensitivity import WHOLE_RANGE, Sensitivity, Tornado
 from pgm_engine.drawing.highlight import Accent, Highlight
 from webapp import typed_numbers
