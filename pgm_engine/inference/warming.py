@@ -21,7 +21,7 @@ _MODEL = MarkovNetwork([Variable("X", ["x"])], [Factor(["X"], [1])])
 
 
 def warm_up() -> None:
-    """Compile every kernel, or load it from the cache.
+    """Compile the kernels that marginals need, or load them from the cache.
 
     numba compiles on one core. So on the first start, a second process puts half the kernels in the cache
     meanwhile. Should that fail, they are compiled here.

@@ -6,6 +6,7 @@ import shutil
 from playwright.sync_api import expect
 
 import pgm_engine as pgm
+from webapp.pages import PAGES
 
 _BROWSERS = (
     "chromium-headless-shell",
@@ -221,6 +222,12 @@ class Editor:
         self.page.locator("details[open]").get_by_role("button", name=item, exact=True).click()
         self.settle()
         return self.press("Escape") if self.page.locator("details[open]").count() else self
+
+    def show(self, title):
+        """Open the page of the side panel whose title starts so."""
+        self.push(next(page.tab for page in PAGES if page.title.startswith(title)))
+        self.page.locator(".page-link", has_text=title).first.click()
+        return self.settle()
 
     def open(self, *paths):
         with self.page.expect_file_chooser() as chooser:

@@ -5,12 +5,6 @@ from playwright.sync_api import expect
 ASIA_ORDER = ["xray", "dysp", "asia", "tub", "either", "lung", "bronc", "smoke"]
 
 
-def learn(editor, title):
-    editor.push("Learn")
-    editor.page.locator(".page-link", has_text=title).click()
-    return editor.settle()
-
-
 def pick(editor, *names):
     for name in names:
         box = editor.box(name)

@@ -11,11 +11,6 @@ def near(expected):
     return pytest.approx(expected, abs=1e-6)
 
 
-def analyse(editor, title):
-    editor.push("Analyse").page.locator(".page-link", has_text=title).click()
-    return editor.settle()
-
-
 def plotted(editor, name):
     """The traces of a Plotly chart, once it is drawn."""
     editor.page.wait_for_selector(f"#{name} .cartesianlayer .xtick")
@@ -41,7 +36,7 @@ def saved(editor, label):
 def test_the_pump_journey(editor, tmp_path):
     pgm.save(pump(), tmp_path / "pump.pgm.json")
     page = editor.open(tmp_path / "pump.pgm.json").page
-    analyse(editor, "Scenarios").fill("New scenario", "S0")
+    editor.show("Scenarios").fill("New scenario", "S0")
     editor.observe("Vibration", 1).observe("LowFlow", 1).fill("New scenario", "S1")
 
     editor.select("Noise").press("e")
@@ -64,11 +59,11 @@ def test_the_pump_journey(editor, tmp_path):
     assert b'"Bearing","yes",0.0733' in saved(editor, "CSV")
     assert [scenario.name for scenario in editor.model().scenarios] == ["S0", "S1", "Heard", "Held", "S4"]
 
-    (heat,) = plotted(analyse(editor, "Joint query"), "joint")
+    (heat,) = plotted(editor.show("Joint query"), "joint")
     assert sum(map(sum, heat["z"][2:])) == near(0.850639)
     expect(page.locator(".data-table tbody tr")).to_have_count(8)
 
-    analyse(editor, "Explain the evidence").fill("Target", "Bearing")
+    editor.show("Explain the evidence").fill("Target", "Bearing")
     expect(page.locator("#conflict")).to_have_text("−1.756 bits")
     assert bars(editor, "impacts")[""] == near(
         {
@@ -79,19 +74,19 @@ def test_the_pump_journey(editor, tmp_path):
         }
     )
 
-    analyse(editor.choose("Scenario", "S1"), "Most probable explanation")
+    editor.choose("Scenario", "S1").show("Most probable explanation")
     expect(page.locator("#explanation-probability")).to_have_text("0.159246")
     tagged = {name for name in editor.names() if editor.texts(name).count("yes") == 2}
     assert tagged == {"LowTank", "Cavitation", "Noise"}
     assert b"with probability 0.159246" in saved(editor, "SVG")
 
-    ranking = bars(analyse(editor, "What to observe next"), "ranking")[""]
+    ranking = bars(editor.show("What to observe next"), "ranking")[""]
     assert dict(list(ranking.items())[:4]) == near(
         {"OilDebris": 0.568330, "Hot": 0.296262, "Cavitation": 0.242548, "Overdue": 0.106824}
     )
     assert "0.568 bits" in editor.texts("OilDebris")
 
-    low, high = bars(analyse(editor, "Sensitivity"), "tornado").values()
+    low, high = bars(editor.show("Sensitivity"), "tornado").values()
     widest, capped = "Cavitation = yes → Vibration = yes", "Bearing = yes → Vibration = yes"
     assert next(iter(low)) == widest
     assert [low[widest], high[widest], low[capped], high[capped]] == near(
@@ -119,7 +114,7 @@ def test_intervening_and_impossible_evidence(editor):
     editor.push("P(either = no | tub = yes, lung = no)")
     expect(page.locator("#grid .active")).to_have_attribute("col-id", "value-1")
     for title in "Joint query", "Most probable explanation", "What to observe next", "Sensitivity":
-        analyse(editor.select("lung", "dysp"), title)
+        editor.select("lung", "dysp").show(title)
         expect(page.locator("#side .error")).to_contain_text("cannot both hold")
-    analyse(editor, "Explain the evidence").push("Retract tub").push("Clear")
+    editor.show("Explain the evidence").push("Retract tub").push("Clear")
     assert editor.bars("bronc")[0] == "45.0%"

@@ -32,11 +32,6 @@ def entry(editor, text):
     editor.settle()
 
 
-def show(editor, title):
-    editor.push("Data").page.locator(".page-link", has_text=title).click()
-    editor.settle()
-
-
 def downloaded(editor):
     with editor.page.expect_download() as download:
         editor.button("Download CSV").click()
@@ -70,7 +65,7 @@ def test_a_messy_file_is_matched_fitted_and_used(editor):
     assert editor.push("Apply").model().factors == wanted.model.factors
     assert editor.press("Control+z").model().factors == asia().factors
 
-    show(editor, "Rows as evidence")
+    editor.show("Rows as evidence")
     editor.select("lung").push("Next").push("Next")
     found = {
         name: state for name, state in zip(data, cells[1], strict=True) if state != "?" and name != "lung"
@@ -81,7 +76,7 @@ def test_a_messy_file_is_matched_fitted_and_used(editor):
     assert (len(rows), rows[1]["row"]) == (400, "5")
     assert float(rows[1]["P(lung = yes)"]) == pytest.approx(chance)
 
-    show(editor, "Sample")
+    editor.show("Sample")
     editor.fill("Rows", "50").fill("Seed", "3")
     assert [row["lung"] for row in downloaded(editor)] == pgm.sample(asia(), 50, found, seed=3)["lung"]
 

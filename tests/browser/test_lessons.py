@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import pgm_engine as pgm
-from tests.browser.lesson_steps import ASIA_ORDER, learn, pick, rows, shows
+from tests.browser.lesson_steps import ASIA_ORDER, pick, rows, shows
 
 AT, TLE, LEB = "{asia, tub}", "{tub, lung, either}", "{lung, bronc, either}"
 SLB, EBD, EX = "{smoke, lung, bronc}", "{bronc, either, dysp}", "{either, xray}"
@@ -42,7 +42,7 @@ def assert_beliefs(editor, state, **expected):
 
 def test_the_misconception_from_factors_to_probabilities(editor):
     editor.menu("File", "Misconception")
-    learn(editor, "From factors to probabilities")
+    editor.show("From factors to probabilities")
     shows(editor, "7,201,840", "5 × 100 × 100 × 100 = 5,000,000", "0, 1, 1, 0: 5,000,000, or P = 0.694267")
     assert {"φ(A, B)", "5000000", "0.694267"} <= set(re.findall(r">([^<]+)<", saved(editor, "SVG")))
     assert saved(editor, "CSV").splitlines()[7].startswith('"0","1","1","0",')
@@ -60,13 +60,13 @@ def test_the_misconception_from_factors_to_probabilities(editor):
     expect(editor.page.locator("#weight")).to_contain_text("P(evidence) = 0.236205")
     editor.push("Clear 1 finding")
 
-    learn(editor, "Pass the messages").push("Last step")
+    editor.show("Pass the messages").push("Last step")
     assert_beliefs(editor, 1, A="0.180552", B="0.736133", C="0.763795", D="0.208437")
     editor.push("Factor graph").push("Last step")
     shows(editor, "have converged")
     assert table(editor)["A = 1"] == ["0.434442", "0.180552"]
 
-    learn(editor, "Convert")
+    editor.show("Convert")
     shows(editor, "⊥")
     editor.push("Open as a Bayesian network")
     assert len(editor.edges()) == 5
@@ -76,17 +76,17 @@ def test_the_misconception_from_factors_to_probabilities(editor):
 def test_the_misconception_and_hammersley_clifford(editor):
     editor.menu("File", "Misconception").push("Structure")
     shows(editor, "4 cliques.")
-    pick(learn(editor, "Is X independent"), "A", "C", "B")
+    pick(editor.show("Is X independent"), "A", "C", "B")
     shows(editor, "Not separated", "A – D – C", "0.110972 bits")
     shows(editor.push("Use as Z"), "A ⊥ C | B, D, whatever", "Separator: D is given", "0 bits")
     shows(editor.push("B ⊥ D | A, C"), "B ⊥ D | A, C, whatever")
 
-    shows(learn(editor, "Cliques and decompositions"), "not decomposable", "has no chord")
+    shows(editor.show("Cliques and decompositions"), "not decomposable", "has no chord")
     shows(editor.select("A", "B"), "A maximal clique")
     pick(editor.push("A decomposition"), "A", "C", "B", "D")
     shows(editor, "C is not complete: no edge joins B – D")
 
-    pick(learn(editor, "From factors to independence"), "B", "D").choose("B", "1")
+    pick(editor.show("From factors to independence"), "B", "D").choose("B", "1")
     shows(editor, "f(A, B, D) = φ(A, B) · φ(D, A)", "g(C, B, D) = φ(B, C) · φ(C, D)")
     assert table(editor) == {
         "g": ["", "1", "10,000"],
@@ -95,7 +95,7 @@ def test_the_misconception_and_hammersley_clifford(editor):
     }
 
     shows(
-        learn(editor, "From independence to factors"),
+        editor.show("From independence to factors"),
         "-3.1783",
         "They vanish off the cliques",
         "On the 7 sets",
@@ -114,25 +114,25 @@ def test_the_misconception_and_hammersley_clifford(editor):
     editor.push("Open as a Markov network")
     assert pgm.Inference(editor.model()).posterior()["B"]["1"] == pytest.approx(0.736133, abs=1e-6)
 
-    learn(editor, "From independence to factors").push("A typed table")
+    editor.show("From independence to factors").push("A typed table")
     possible = ["0000", "1000", "1100", "1110", "0001", "0011", "0111", "1111"]
     text = "\n".join(["A\tB\tC\tD\tp", *("\t".join([*row, "1/8"]) for row in possible)])
     editor.page.get_by_label("Joint table").fill(text)
     shows(editor.push("Read the table"), "strictly positive", "No product over the cliques")
     assert table(editor)["Global"] == ["holds", "holds"]
-    learn(editor.push("Open Moussouris’s example"), "From independence to factors")
+    editor.push("Open Moussouris’s example").show("From independence to factors")
     shows(editor, "A – B, A – D, B – C, C – D", "The row 0, 0, 1, 0 has probability 0")
 
 
 def test_asia_separation_and_bayes_rule(editor):
-    pick(learn(editor, "Is X independent"), "tub", "smoke")
+    pick(editor.show("Is X independent"), "tub", "smoke")
     shows(editor, "tub ⊥ smoke, whatever", "Collider: neither either nor a descendant is given")
     assert "collider" in editor.texts("either")
     shows(pick(editor, "dysp"), "tub → either ← lung ← smoke", "its descendant dysp is given")
     shows(pick(editor, "either", "dysp"), "does not imply tub ⊥ smoke | either.")
     shows(pick(editor, "lung"), "tub ⊥ smoke | either, lung, whatever", "Chain: lung is given")
 
-    shows(learn(editor, "From factors to probabilities"), "18 parameters", "255 parameters")
+    shows(editor.show("From factors to probabilities"), "18 parameters", "255 parameters")
     shows(editor.observe("xray", 0).push("Bayes’ rule").push("lung"), "0.488711")
     shows(editor.observe("tub", 0), "0.055000")
     shows(editor.observe("either", 1), "cannot both hold")
@@ -140,17 +140,17 @@ def test_asia_separation_and_bayes_rule(editor):
     shows(editor.push("smoke"), "0.666667")
     shows(editor.push("dysp"), "0.807967")
 
-    shows(learn(editor, "Convert"), "tub ⊥ lung", "bronc ⊥ either | ")
+    shows(editor.show("Convert"), "tub ⊥ lung", "bronc ⊥ either | ")
     editor.push("Open as a Markov network")
     priors = {"tub": "0.010400", "lung": "0.055000", "bronc": "0.450000", "either": "0.064828"}
-    learn(editor, "Pass the messages").push("Last step")
+    editor.show("Pass the messages").push("Last step")
     assert_beliefs(editor, "yes", **priors, xray="0.110290", dysp="0.435971")
 
 
 def test_asia_junction_tree_and_messages(editor):
     editor.observe("asia", 0).observe("dysp", 0)
     shows(
-        learn(editor, "Build the junction tree").push("Step forward"),
+        editor.show("Build the junction tree").push("Step forward"),
         "tub – lung (for either), bronc – either",
     )
     shows(pick(editor, "either"), "adds tub – bronc", "has 64 cells")
@@ -164,7 +164,7 @@ def test_asia_junction_tree_and_messages(editor):
     shows(editor.push("Last step").push("lung"), "lung: 3 cliques, 2 separators")
     assert {f"{{{name}}}" for name in editor.names("clique")} == {AT, TLE, LEB, SLB, EBD, EX}
 
-    shows(pick(learn(editor, "Pass the messages"), "asia, tub"), f"Messages flow in to {AT}")
+    shows(pick(editor.show("Pass the messages"), "asia, tub"), f"Messages flow in to {AT}")
     editor.choose("Root", LEB).push("Play")
     expect(editor.page.locator(".player")).not_to_contain_text("1 of 17")
     editor.push("Pause").push("First step")

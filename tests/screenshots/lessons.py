@@ -1,4 +1,4 @@
-from tests.browser.lesson_steps import ASIA_ORDER, learn, pick
+from tests.browser.lesson_steps import ASIA_ORDER, pick
 
 
 def take(editor, folder):
@@ -7,18 +7,18 @@ def take(editor, folder):
         editor.page.wait_for_timeout(800)  # until a message has arrived
         editor.page.screenshot(path=folder / f"lesson-{name}.png")
 
-    pick(learn(editor, "Is X independent"), "tub", "smoke", "dysp")
+    pick(editor.show("Is X independent"), "tub", "smoke", "dysp")
     save("independence")
     editor.push("Inspect").observe("asia", 0).observe("dysp", 0)
-    pick(learn(editor, "Build the junction tree"), *ASIA_ORDER[:5])
+    pick(editor.show("Build the junction tree"), *ASIA_ORDER[:5])
     save("elimination")
     pick(editor, *ASIA_ORDER[5:])
-    learn(editor, "Pass the messages").button("Step forward").click(click_count=8)
+    editor.show("Pass the messages").button("Step forward").click(click_count=8)
     editor.settle()
     save("messages")
 
     editor.menu("File", "Misconception")
-    learn(editor, "From factors to probabilities")
+    editor.show("From factors to probabilities")
     save("joint")
-    pick(learn(editor, "From factors to independence"), "B", "D")
+    pick(editor.show("From factors to independence"), "B", "D")
     save("split")

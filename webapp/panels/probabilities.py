@@ -27,7 +27,7 @@ def render(context: Context) -> Content:
         return [block(remark("Add some nodes first."))]
     evidence = context.document.evidence
     given = remark(f"e is {findings_text(evidence)}.") if evidence else None
-    content = [block(topics("topic", _TOPICS, study.topic), *_prompt(context, study), given)]
+    content = [block(topics("topic", _TOPICS, study.topic, page=0), *_prompt(context, study), given)]
     if result.refusal:
         instead = button("Show the joint of a selection", Choose("topic", "selection"), look="outlined")
         content.append(

@@ -43,8 +43,12 @@ def block(*content: Any) -> Piece:
     return html.Section(list(content))
 
 
-def topics(field: str, options: Mapping[str, str], chosen: str) -> Piece:
-    choices = (toggle(text, value == chosen, Choose(field, value), "") for value, text in options.items())
+def topics(field: str, options: Mapping[str, str], chosen: str, **resets: object) -> Piece:
+    """Choosing a topic also sets the study's fields in `resets`."""
+    choices = (
+        toggle(text, value == chosen, ChooseSeveral({field: value, **resets}), "")
+        for value, text in options.items()
+    )
     return html.Div(list(choices), className="topics")
 
 
