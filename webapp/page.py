@@ -21,7 +21,7 @@ from webapp.shortcuts import all_shortcuts
 from webapp.widgets import attributes, button, icon_button, menu, text_field
 from webapp.workspace import NewModel, OpenExample
 
-# Cytoscape pans, zooms, drags and finds the node under the pointer. The painter draws the scene over it.
+# Cytoscape pans, zooms and drags. The painter draws the scene over it.
 _UNSEEN_ELEMENTS = [
     {"selector": "node", "style": {"shape": "rectangle", "width": "data(width)", "height": "data(height)"}},
     {"selector": "edge", "style": {"curve-style": "haystack", "events": "no"}},

@@ -1,13 +1,14 @@
 // Joins the parts of the page: gestures go out as commands, and replies come back as paint.
 
-import { Canvas, mountedCytoscape } from "./canvas/canvas.js";
+import { Canvas } from "./canvas/canvas.js";
+import { mountedCytoscape } from "./canvas/cytoscape.js";
 import { watchPointer } from "./canvas/pointer.js";
 import { watchRims } from "./canvas/rim.js";
 import { Grid } from "./grid/grid.js";
 import { keptTheme, Session } from "./link/session.js";
 import { Workspace } from "./link/workspace.js";
 import { watchControls } from "./page/controls.js";
-import { byId, element, focusCanvas } from "./page/elements.js";
+import { byId, focusCanvas } from "./page/elements.js";
 import { watchFiles } from "./page/files.js";
 import { showDialog, showSavedState, showTab, watchDialogs, watchSplitter } from "./page/frame.js";
 import { namedGestures } from "./page/gestures.js";
@@ -16,6 +17,7 @@ import { watchMenus } from "./page/menus.js";
 import { clearNotices, showNotice } from "./page/notices.js";
 import { Panels } from "./page/panels.js";
 import { watchPlayer } from "./page/player.js";
+import { watchNameFields } from "./page/suggestions.js";
 
 function start(cy) {
   const session = new Session();
@@ -33,7 +35,7 @@ function start(cy) {
   watchFiles(workspace);
   followServer(editor);
   showBusyState(editor);
-  document.addEventListener("focusin", ({ target }) => target.list && suggestNames(canvas.scene));
+  watchNameFields(canvas);
   window.addEventListener("popstate", () => workspace.enter());
   focusCanvas();
   workspace.enter();
@@ -74,11 +76,6 @@ function showBusyState({ session, panels, workspace }) {
   panels.addEventListener("render", () => show());
   workspace.addEventListener("start", () => show(1));
   workspace.addEventListener("end", () => show(-1));
-}
-
-function suggestNames(scene) {
-  const variables = [...scene.nodes.values()].filter(({ kind }) => kind === "variable");
-  byId("node-names").replaceChildren(...variables.map(({ name }) => element("option", { value: name })));
 }
 
 function startWhenMounted() {

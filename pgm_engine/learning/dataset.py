@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -19,7 +20,7 @@ Codes: TypeAlias = NDArray[np.integer[Any]]
 
 MAX_DATA_BYTES = 500_000_000
 MAX_ROWS = 10_000_000
-MAX_COLUMNS = 5_000
+MAX_COLUMNS = 25_000
 MAX_CELLS = 100_000_000
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
@@ -68,14 +69,20 @@ class Dataset(Mapping[str, list[str]]):
     def rows(self) -> int:
         return len(self.numbers)
 
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
     def column(self, name: str) -> Column:
-        for column in self.columns:
-            if column.name == name:
-                return column
-        raise PgmError(f'{self.name} has no column "{name}". Its columns are {quoted(list(self))}.')
+        if name not in self:
+            raise PgmError(f'{self.name} has no column "{name}". Its columns are {quoted(list(self))}.')
+        return self._by_name[name]
 
     def __getitem__(self, name: str) -> list[str]:
-        return {column.name: column for column in self.columns}[name].cells()
+        return self._by_name[name].cells()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name
 
     def __iter__(self) -> Iterator[str]:
         return (column.name for column in self.columns)

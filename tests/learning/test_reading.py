@@ -149,7 +149,7 @@ def test_columns_can_be_chosen_and_rivals_must_be():
         (SAVED["excel"][:500], "no Excel workbook"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "no Excel workbook"),
         (workbook(Stray={(0, 0): CLEAN, (1_000_000, 16_000): "x"}), "The sheets span"),
-        ("a," * 6000 + "\n" + "1," * 6000, "6,001 columns; the limit is 5,000"),
+        ("a," * 26_000 + "\n" + "1," * 26_000, "26,001 columns; the limit is 25,000"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "bytes",
 )

@@ -7,7 +7,7 @@ from webapp.context import Context
 from webapp.widgets import Content, remark, section
 from webapp.widgets.charts import CONFIG, graph
 
-_MOST_STATES = 100
+_MOST_STATES, _MOST_OF_SEVERAL = 100, 30
 
 
 def render(context: Context) -> Content | None:
@@ -15,7 +15,7 @@ def render(context: Context) -> Content | None:
     if not names or results.prior is None:
         return None
     every = [(name, state) for name in names for state in context.model.variable(name).states]
-    shown = every[:_MOST_STATES]
+    shown = every[: _MOST_STATES if len(names) == 1 else _MOST_OF_SEVERAL]
     sources = {"Prior": (results.prior, "border")}
     if results.evidence and results.posterior is not None and not results.stale:
         sources["Posterior"] = results.posterior, "bar"

@@ -38,7 +38,11 @@ def render(context: Context) -> Content:
     given = remark(
         f"Given {findings_text(evidence)}." if evidence else "No findings. Enter them under Inspect."
     )
-    top = [topics("over", _GRAPHS, study.over, step=0, is_playing=False), _root(context, study, trace) if trace else None, given]
+    top = [
+        topics("over", _GRAPHS, study.over, step=0, is_playing=False),
+        _root(context, study, trace) if trace else None,
+        given,
+    ]
     if trace is None:
         return [block(*top)]
     last, message = last_step(trace), study.shown(context.document, trace)

@@ -1,6 +1,6 @@
 // Keeps Cytoscape's unseen elements, the painter and the legend in step with the scene.
 
-import { byId } from "../page/elements.js";
+import { takeOver } from "./cytoscape.js";
 import { showLegend } from "./legend.js";
 import { Painter } from "./painter.js";
 import { Scene } from "./scene.js";
@@ -8,11 +8,6 @@ import { Selection } from "./selection.js";
 import { Viewport } from "./viewport.js";
 
 const MOVABLE = new Set(["variable", "note"]);
-
-/** dash-cytoscape has no public way to its instance, so its version is pinned and only this reaches in. */
-export function mountedCytoscape() {
-  return byId("canvas")?._cyreg?.cy;
-}
 
 export class Canvas {
   scene = new Scene();
@@ -23,8 +18,7 @@ export class Canvas {
   constructor(cy, session) {
     this.cy = cy;
     this.session = session;
-    // The component's own listeners copy the graph into Dash's store on every event, and refit after edits.
-    cy.off("add remove dragfree tap select unselect mouseover mouseout cxttap resize");
+    takeOver(this);
     cy.autounselectify(true);
     this.selection = new Selection(cy, session);
     this.viewport = new Viewport(this);

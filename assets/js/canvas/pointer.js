@@ -3,10 +3,9 @@
 import { byId, focusCanvas } from "../page/elements.js";
 import { openContextMenu } from "../page/menus.js";
 import { addAndName, rename } from "./naming.js";
-import { distanceFromLine, distanceOutside, linkLine, stateAt } from "./outlines.js";
+import { distanceFromLine, linkLine, stateAt } from "./outlines.js";
 
 const DOUBLE_TAP = { ms: 400, px: 24 };
-const DRAG_PX = 4;
 const LINK_REACH_PX = 8;
 const CLICKABLE_ROW_PX = 7; // Further out, a click on a card selects it.
 
@@ -18,23 +17,12 @@ export function watchPointer(canvas, session) {
   cy.on("taphold", (event) => event.originalEvent.touches && offerMenu(canvas, event));
   cy.container().addEventListener("dblclick", (event) => doubleClicked(canvas, session, event));
   byId("stage").addEventListener("contextmenu", (event) => event.preventDefault());
-  watchStatePresses(canvas, session);
   watchDoubleTaps(canvas, session);
   watchDrags(canvas, session);
   watchBoxes(canvas);
 }
 
-/** The key of the topmost node within `reach` of a point. */
-export function nodeAt({ scene }, point, reach = 0) {
-  let [nearest, least] = [null, reach];
-  for (const key of scene.nodes.keys()) {
-    const distance = Math.max(0, distanceOutside(scene.shown(key), point));
-    if (distance <= least) [nearest, least] = [key, distance];
-  }
-  return nearest;
-}
-
-/** What a tap is on. Cytoscape finds nodes; it would be slow to have it try each edge at every move. */
+/** What a tap is on. Cytoscape is told of nodes alone: it would be slow to try each edge at every move. */
 function tappedKey({ cy, scene }, { target, position, originalEvent }) {
   if (target !== cy) return target.id();
   let [nearest, least] = [null, (originalEvent.changedTouches ? 2 : 1) * LINK_REACH_PX / cy.zoom()];
@@ -67,38 +55,9 @@ function tapped(canvas, session, event) {
   else if (byId("context-menu").hidden) canvas.selection.choose(key ? [key] : []);
 }
 
-/** Cytoscape looks at every element on a press, so one on a state reaches it only if it becomes a drag. */
-function watchStatePresses(canvas, session) {
-  let press = null;
-  const pressed = (event) => {
-    if (!event.isTrusted || event.cancelBubble || event.button !== 0 || addsToSelection(event)) return;
-    const point = canvas.viewport.scenePoint(event);
-    const key = nodeAt(canvas, point);
-    const row = clickableState(canvas, key, point);
-    if (!row) return;
-    press = { event, command: { type: "Observe", key, state: row.state } };
-    event.stopPropagation();
-    event.preventDefault();
-    focusCanvas();
-  };
-  const moved = ({ clientX, clientY }) => {
-    if (!press || Math.hypot(clientX - press.event.clientX, clientY - press.event.clientY) < DRAG_PX) return;
-    const { event } = press;
-    press = null;
-    event.target.dispatchEvent(new MouseEvent("mousedown", event));
-  };
-  const released = () => {
-    if (press) session.send(press.command);
-    press = null;
-  };
-  canvas.cy.container().addEventListener("mousedown", pressed, true);
-  window.addEventListener("mousemove", moved, true);
-  window.addEventListener("mouseup", released, true);
-}
-
 function doubleClicked(canvas, session, event) {
   const point = canvas.viewport.scenePoint(event);
-  const key = nodeAt(canvas, point);
+  const key = canvas.scene.nodeAt(point);
   if (!key) addAndName(canvas, session, "AddNode", point);
   else if (!clickableState(canvas, key, point)) rename(canvas, session, key);
 }

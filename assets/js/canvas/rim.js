@@ -3,7 +3,7 @@
 import { byId, focusCanvas } from "../page/elements.js";
 import { outlineBox } from "./marks.js";
 import { distanceOutside, exitPoint } from "./outlines.js";
-import { addsToSelection, clickableState, nodeAt } from "./pointer.js";
+import { addsToSelection, clickableState } from "./pointer.js";
 
 const RIM_PX = { inside: 5, outside: 9, outsideByTouch: 16 };
 const SMALLEST_NODE_PX = 14; // Further out, rims would be in the way of panning.
@@ -45,7 +45,7 @@ export function watchRims(canvas, session) {
 
 function variableAt(canvas, event) {
   const reach = event.pointerType === "touch" ? RIM_PX.outsideByTouch : RIM_PX.outside;
-  const key = nodeAt(canvas, canvas.viewport.scenePoint(event), reach / canvas.cy.zoom());
+  const key = canvas.scene.nodeAt(canvas.viewport.scenePoint(event), reach / canvas.cy.zoom());
   return canvas.scene.nodes.get(key)?.kind === "variable" ? key : null;
 }
 
@@ -69,13 +69,15 @@ function handle([x, y], zoom, fill) {
 
 function showHover(canvas, event) {
   const [point, zoom] = [canvas.viewport.scenePoint(event), canvas.cy.zoom()];
-  const [rim, key] = [rimAt(canvas, event), nodeAt(canvas, point)];
+  const [rim, key] = [rimAt(canvas, event), canvas.scene.nodeAt(point)];
   const node = canvas.scene.shown(rim ?? key);
   const row = rim ? null : clickableState(canvas, key, point);
   const marks = row ? [{ type: "box", ...row.box, radius: 4, fill: `${color("blue")}1c` }] : [];
   if (rim) marks.push(handle(exitPoint(node, point), zoom, color("blue")));
   else if (node?.kind === "variable" && node.height * zoom >= SMALLEST_NODE_PX) {
-    const sides = [[0, -1], [1, 0], [0, 1], [-1, 0]].map(([dx, dy]) => ({ x: node.x + dx, y: node.y + dy }));
+    const isTaggedBelow = !node.rows.length && canvas.scene.accents.has(key);
+    const free = [[0, -1], [1, 0], [-1, 0], ...(isTaggedBelow ? [] : [[0, 1]])];
+    const sides = free.map(([dx, dy]) => ({ x: node.x + dx, y: node.y + dy }));
     marks.push(...sides.map((side) => handle(exitPoint(node, side), zoom, color("card"))));
   }
   const container = canvas.cy.container();

@@ -1,5 +1,7 @@
 // The browser's copy of the scene that Python composed, kept up to date by changes.
 
+import { distanceOutside } from "./outlines.js";
+
 export class Scene {
   nodes = new Map();
   links = new Map();
@@ -26,6 +28,26 @@ export class Scene {
   shown(key) {
     const node = this.nodes.get(key);
     return this.#dragged.has(key) && node ? { ...node, ...this.#dragged.get(key) } : node;
+  }
+
+  /** The key of the topmost node within `reach` of a point. */
+  nodeAt(point, reach = 0) {
+    let [nearest, least] = [null, reach];
+    for (const [key, node] of this.nodes) {
+      const shown = this.#dragged.size ? this.shown(key) : node;
+      if (Math.abs(point.y - shown.y) > shown.height / 2 + reach) continue;
+      const distance = Math.max(0, distanceOutside(shown, point));
+      if (distance <= least) [nearest, least] = [key, distance];
+    }
+    return nearest;
+  }
+
+  /** The keys of the nodes that reach into the box with these two corners. */
+  nodesMeeting(a, b) {
+    const meets = (node, axis, length) =>
+      Math.abs(2 * node[axis] - a[axis] - b[axis]) <= length + Math.abs(a[axis] - b[axis]);
+    return [...this.nodes].filter(([, node]) => meets(node, "x", node.width) && meets(node, "y", node.height))
+      .map(([key]) => key);
   }
 
   drag(key, { x, y }) {
