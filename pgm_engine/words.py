@@ -22,3 +22,12 @@ def listed(items: Sequence[str], most: int = 5, last: str = ", ") -> str:
     if len(items) > most:
         return f"{', '.join(items[:most])} and {len(items) - most:,} more"
     return last.join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def signed(number: float, form: str) -> str:
+    """With a true minus sign.
+
+    >>> signed(-1234.5, ",.1f")
+    '−1,234.5'
+    """
+    return format(number, form).replace("-", "−")

@@ -6,12 +6,14 @@ from collections import OrderedDict
 from dataclasses import dataclass, field
 from functools import partial
 
+from webapp.document import Document
 from webapp.history import History, started
 from webapp.jobs import Jobs
 from webapp.model_data import Upload
+from webapp.pages import lacks_nodes
 from webapp.screens import Screens
 from webapp.sight import Sight
-from webapp.solver import Solver
+from webapp.solver import Solver, Wanted
 from webapp.storage.library import Library
 from webapp.studies import study_of
 from webapp.tab import Tab
@@ -39,11 +41,12 @@ class OpenModel:
         """Set going whatever the tab needs, and wait for it for at most `patience` seconds."""
         deadline, study = time.monotonic() + patience, study_of(tab)
         with self.lock:
-            wants_cliques = tab.view.cliques == "moral" or tab.page == "structure"
-            self.solver.ask(self.history.present.document, wants_cliques)
+            self.solver.ask(self.history.present.document, _wanted(tab))
         if is_enough_with_bars and study is None:
-            patience = _PRIOR_SECONDS if self.solver.answer(patience).has_bars else 0
+            patience = _PRIOR_SECONDS if self.solver.answer(patience).is_drawable else 0
         answer = self.solver.answer(patience, whole=True)
+        if lacks_nodes(tab.page, answer.document.model):
+            study = None
         if study is None:
             self.jobs.cancel(author)
         if study is None or not answer.is_complete:
@@ -51,6 +54,14 @@ class OpenModel:
         subject = tab.page, study.subject(answer, tab)
         job = self.jobs.job(author, subject, partial(study.compute, answer, tab))
         return Sight(answer, tab, study, job.outcome(max(0, deadline - time.monotonic())))
+
+
+def _wanted(tab: Tab) -> Wanted:
+    view, is_listed = tab.view, tab.page == "structure"
+    tree = (
+        Wanted.TREE if is_listed or view.shows_fill_edges or view.kind == "junction-tree" else Wanted.NOTHING
+    )
+    return tree | Wanted.CLIQUES if is_listed or view.cliques == "moral" else tree
 
 
 class Desk:
@@ -77,9 +88,19 @@ class Desk:
                 known.history = started(document)
         return known
 
+    def create(self, library: Library, document: Document) -> str:
+        """Store a new model and keep it open, which spares reading it back."""
+        model = OpenModel(library.create(document), started(document), 0)
+        with self._lock:
+            self._open[model.id] = model
+        self.tidy(model)
+        return model.id
+
     def tidy(self, used: OpenModel) -> None:
         """Weigh a model after its use, and close the longest unused ones while over the budget."""
         used.nbytes = used.history.nbytes + used.solver.nbytes + used.screens.nbytes
+        if used.upload and used.upload.file is not used.history.present.document.data.file:
+            used.nbytes += used.upload.file.nbytes
         with self._lock:
             total = sum(model.nbytes for model in self._open.values())
             while len(self._open) > MAX_OPEN_MODELS or (total > MAX_BYTES and len(self._open) > 1):

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from pgm_engine import Dataset, Factor, Matching, Network, PgmError, match_data, model_from_data
 from pgm_engine.drawing.layout import arranged
+from pgm_engine.graph.derived import once_per_model
 from pgm_engine.learning.dataset import Codes, Column
 from pgm_engine.learning.matching import linked_columns
 from pgm_engine.learning.scores import starts_locked
@@ -81,6 +82,11 @@ class DataChoices(Struct, frozen=True):
     locks: dict[str, bool] = {}
 
 
+@once_per_model
+def _spellings(model: Network) -> tuple[object, ...]:
+    return tuple((v.key, v.name, v.label, v.states) for v in model.variables)
+
+
 @dataclass(frozen=True)
 class ModelData:
     file: CaseFile | None = None
@@ -104,8 +110,11 @@ class ModelData:
 
     def basis(self, model: Network) -> tuple[object, ...]:
         """All that the matching depends on."""
-        variables = tuple((v.key, v.name, v.label, v.states) for v in model.variables)
-        return variables, msgspec.json.encode((self.choices.columns, self.choices.values)), self.file
+        return _spellings(model), self._reading, self.file
+
+    @cached_property
+    def _reading(self) -> bytes:
+        return msgspec.json.encode((self.choices.columns, self.choices.values))
 
     def matching(self, model: Network) -> Matching:
         """The last one is kept, since a column of a million different numbers takes seconds."""

@@ -12,8 +12,7 @@ from pgm_engine import PgmError
 from webapp.access import current_library, is_owner
 from webapp.context import Context
 from webapp.desk import Desk
-from webapp.pages import page_named
-from webapp.panels import DIALOGS, PANELS, Panel
+from webapp.panels import PANELS, Panel
 from webapp.tab import Tab
 
 
@@ -63,9 +62,7 @@ def _context(desk: Desk, shown: Shown) -> Context:
 def _update(panel: Panel, context: Context, resets: int, digests: dict[str, str]) -> tuple[Any, Any]:
     """The slot's children and whether it is hidden. What the page has already is not sent again."""
     tab = context.tab
-    can_close = panel.place in DIALOGS or page_named(panel.place)
-    is_closed = can_close and panel.place not in (tab.page, tab.dialog)
-    content = None if is_closed else panel.render(context)
+    content = panel.content(context)
     if content is None:
         was_shown = digests.pop(panel.name, None) is not None
         return None if was_shown and not panel.stays else no_update, True if was_shown else no_update

@@ -6,6 +6,7 @@ import threading
 import time
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
+from enum import Flag, auto
 from typing import Any
 
 from pgm_engine import ImpossibleEvidence, Inference, Network, PgmError, maximal_cliques
@@ -44,6 +45,14 @@ def same_distribution(a: Network, b: Network) -> bool:
     )
 
 
+class Wanted(Flag):
+    """What a tab shows beside the bars. Each is worked out only if one does."""
+
+    NOTHING = 0
+    TREE = auto()
+    CLIQUES = auto()
+
+
 @dataclass(frozen=True)
 class Answer:
     """The results for one document so far. Until its posterior is in, they are `stale`: the bars before it.
@@ -55,7 +64,7 @@ class Answer:
     document: Document
     results: Results
     version: int
-    wants_cliques: bool = False
+    wanted: Wanted = Wanted.NOTHING
     engine: Inference | None = field(default=None, repr=False)
     problem: str = ""
     clash: tuple[str, ...] = ()
@@ -65,6 +74,11 @@ class Answer:
     @property
     def has_bars(self) -> bool:
         return not self.results.stale or bool(self.problem)
+
+    @property
+    def is_drawable(self) -> bool:
+        lacks_tree = Wanted.TREE in self.wanted and self.results.junction_tree is None
+        return self.has_bars and not lacks_tree
 
 
 class _Superseded(Exception):
@@ -93,33 +107,35 @@ class Solver:
         running = time.monotonic() - self._started if self._is_working else 0
         return is_compiled() and max(running, self._last_duration) < _QUICK_SECONDS
 
-    def ask(self, document: Document, wants_cliques: bool) -> None:
+    def ask(self, document: Document, wanted: Wanted) -> None:
         with self._changed:
             before = self._answer
             same_model = before is not None and same_distribution(before.document.model, document.model)
             if before and same_model and before.document.evidence == document.evidence:
-                if before.wants_cliques or not wants_cliques:
+                if wanted in before.wanted:
                     self._answer = (
                         before if before.document is document else replace(before, document=document)
                     )
                     return
-                self._answer = replace(before, document=document, wants_cliques=True, is_complete=False)
+                self._answer = replace(
+                    before, document=document, wanted=before.wanted | wanted, is_complete=False
+                )
             else:
                 kept = before.results if before and same_model else Results()
                 version = before.version + (not same_model) if before else 0
                 bars = before.results.posterior if before else None
                 results = replace(kept, evidence=document.evidence, posterior=bars, stale=True)
-                self._answer = Answer(document, results, version, wants_cliques)
+                self._answer = Answer(document, results, version, wanted)
             self._question += 1
             if not self._is_working:
                 self._is_working, self._started = True, time.monotonic()
                 threading.Thread(target=self._work, daemon=True).start()
 
     def answer(self, patience: float = 0, whole: bool = False) -> Answer:
-        """What is known after waiting at most `patience` seconds for the bars, or for the `whole` answer."""
+        """What is known after waiting at most `patience` seconds for a picture, or for the `whole` answer."""
         with self._changed:
             self._changed.wait_for(
-                lambda: self._latest.is_complete or (not whole and self._latest.has_bars), patience
+                lambda: self._latest.is_complete or (not whole and self._latest.is_drawable), patience
             )
             return self._latest
 
@@ -129,7 +145,6 @@ class Solver:
         return self._answer
 
     def _work(self) -> None:
-        compile_engine()
         while True:
             with self._changed:
                 question, answer, self._started = self._question, self._latest, time.monotonic()
@@ -152,19 +167,23 @@ class Solver:
         self._publish(question, is_complete=True, progress=None)
 
     def _solve(self, question: int, answer: Answer) -> None:
+        if not is_compiled():
+            compile_engine()
+            self._started = time.monotonic()
         model, evidence, results = answer.document.model, answer.document.evidence, answer.results
         if self._engine is None or not same_distribution(self._engine.model, model):
             self._engine = self._engine.updated(model) if self._engine else Inference(model)
         engine = self._engine
-        results = replace(results, junction_tree=engine.junction_tree)
-        if answer.wants_cliques and results.maximal_cliques is None:
+        if Wanted.TREE in answer.wanted:
+            results = replace(results, junction_tree=engine.junction_tree)
+        if Wanted.CLIQUES in answer.wanted and results.maximal_cliques is None:
             results = replace(results, maximal_cliques=maximal_cliques(model))
         self._publish(question, results=results, engine=engine)
 
         def progress(fraction: float) -> None:
             self._publish(question, progress=fraction)
 
-        with _large_turns if engine.junction_tree.cells > _LARGE_TREE_CELLS else nullcontext():
+        with _large_turns if engine.rough_cells > _LARGE_TREE_CELLS else nullcontext():
             try:
                 if results.stale:
                     known = None if evidence else results.prior

@@ -1,17 +1,17 @@
 """What a user does with whole models: starting, opening, duplicating, deleting and sharing them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from pgm_engine import BayesianNetwork, MarkovNetwork, Network, PgmError, formats, generators
+from pgm_engine import BayesianNetwork, MarkovNetwork, Network, PgmError, generators
 from pgm_engine.examples import EXAMPLES, asia
-from webapp.commands.evidence import LoadEvidence
+from pgm_engine.model.findings import intervenes
 from webapp.commands.state import Notice
 from webapp.commands.viewing import ShowPage
-from webapp.document import Document, document_of, laid_out
+from webapp.document import Document, laid_out
 from webapp.model_data import ModelData, start_notice, started_from
 from webapp.storage import shares
 from webapp.storage.library import Library
@@ -81,8 +81,11 @@ class OpenResult(Struct, frozen=True, tag=True):
     def run(self, library: Library) -> Outcome:
         if (study := study_of(self.tab)) is None:
             raise PgmError("This page has no model to open.")
-        created = _created(library, study.offspring(library.read(self.model)[0]))
-        return Outcome(created.open, (Notice("This is a new model. The other is under My models."),))
+        source, _ = library.read(self.model)
+        made = laid_out(study.offspring(source))
+        if source.findings.keys() <= made.parts.keys() and not intervenes(source.findings):
+            made = replace(made, findings=source.findings)
+        return Outcome(library.create(made), (Notice("This is a new model. The other is under My models."),))
 
 
 class Generate(Struct, frozen=True, tag=True):
@@ -152,30 +155,3 @@ class StartFromData(Struct, frozen=True, tag=True):
 
 
 Action = Enter | StartFromData | NewModel | OpenExample | OpenResult | Generate | Manage
-
-
-def open_files(library: Library, files: Mapping[str, bytes], current: str = "") -> Outcome:
-    """Each model file becomes a new model. An evidence file goes with its model, or else the current one."""
-    evidence_files = {
-        name: data for name, data in files.items() if name.lower().endswith((".evid", ".evid.gz"))
-    }
-    if len(evidence_files) == len(files) == 1:
-        ((name, data),) = evidence_files.items()
-        return Outcome(
-            command=LoadEvidence(formats.read_evidence(data, name, library.read(current)[0].model))
-        )
-    imports = {name: formats.read(data, name) for name, data in files.items() if name not in evidence_files}
-    documents = {name: laid_out(imported.model) for name, imported in imports.items()}
-    for name, data in evidence_files.items():
-        owners = [
-            known for known in documents if len(documents) == 1 or name.startswith(known.removesuffix(".gz"))
-        ]
-        if not owners:
-            raise PgmError(f"{name} is named after none of the models that came with it. Open it on its own.")
-        model = documents[owners[0]].model
-        documents[owners[0]] = document_of(model, formats.read_evidence(data, name, model))
-    ids = [library.create(document) for document in documents.values()]
-    notices = [f"{name}: {notice}" for name, imported in imports.items() for notice in imported.notices]
-    if len(ids) > 1:
-        notices.append(f"Opened {len(ids)} models. The others are under My models.")
-    return Outcome(ids[-1] if ids else "", tuple(map(Notice, notices)))

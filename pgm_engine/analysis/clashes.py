@@ -16,8 +16,8 @@ from pgm_engine.inference.conflict import minimal
 from pgm_engine.inference.plan import Progress
 from pgm_engine.listing import Listing
 from pgm_engine.model import Factor, MarkovNetwork, Network, Table
-from pgm_engine.model.edits.edges import aligned
 from pgm_engine.model.findings import Evidence, Held, finding_text, weights_of
+from pgm_engine.model.tables import aligned
 
 MAX_ZEROS = 1_000
 _MOST_TO_THIN = 200
@@ -90,7 +90,7 @@ def _allowed_states(model: Network, findings: Evidence) -> Iterator[dict[str, Fa
 
 def _zeros(factor: Factor, allowed: Mapping[str, Factor]) -> Table:
     """1 at each zero that agrees with the findings."""
-    masks = (aligned(allowed[name], factor.scope) for name in factor.scope if name in allowed)
+    masks = (aligned(allowed[name].values, [name], factor.scope) for name in factor.scope if name in allowed)
     return np.asarray(math.prod(masks, start=1.0 * (factor.values == 0)))
 
 

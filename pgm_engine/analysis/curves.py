@@ -1,5 +1,7 @@
 """The curve that a target follows as one parameter varies."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
@@ -16,27 +18,38 @@ _SEARCH_POINTS = 257
 _SEARCH_ROUNDS = 12
 
 
-def lines(factor: Factor, derivative: Table, is_conditional: bool) -> Table:
-    """A weight as `a + b x + c (1 - x)` in each parameter x of the table: the array (a, b, c).
+def lines(factors: Sequence[Factor], derivatives: Sequence[Table], is_conditional: bool) -> list[Table]:
+    """A weight as `a + b x + c (1 - x)` in each parameter x of each table: an array (a, b, c) for each.
 
-    `derivative` is by the table's cells. All three parts are sums without a negative term, so stay accurate.
+    `derivatives` are by the tables' cells. The parts are sums without a negative term, so stay accurate.
     """
-    if isinstance(rule := factor.definition, NoisyMax):
-        blocks = zip([*rule.effects, rule.leak[np.newaxis]], _by_effect(rule, derivative), strict=True)
-        return np.concatenate([_row_lines(rows, slopes) for rows, slopes in blocks], axis=1)
-    if is_conditional:
-        return _row_lines(rows_of(factor.values), rows_of(derivative))
-    slopes = derivative.ravel()
-    return np.stack([_others(factor.values.ravel() * slopes), slopes, np.zeros_like(slopes)])
+    found, alike = {}, defaultdict[tuple[int, ...], list[int]](list)
+    for index, (factor, derivative) in enumerate(zip(factors, derivatives, strict=True)):
+        if isinstance(rule := factor.definition, NoisyMax):
+            blocks = zip([*rule.effects, rule.leak[np.newaxis]], _by_effect(rule, derivative), strict=True)
+            found[index] = np.concatenate([_row_lines(rows, slopes) for rows, slopes in blocks], axis=1)
+        else:
+            alike[rows_of(factor.values).shape if is_conditional else (factor.values.size,)].append(index)
+    for shape, indices in alike.items():  # Most tables are small, so those of one shape go together.
+        values = np.array([factors[index].values.reshape(shape) for index in indices])
+        slopes = np.array([derivatives[index].reshape(shape) for index in indices])
+        together = (_row_lines if is_conditional else _cell_lines)(values, slopes)
+        found |= dict(zip(indices, together.swapaxes(0, 1), strict=True))
+    return [found[index] for index in range(len(factors))]
+
+
+def _cell_lines(values: Table, slopes: Table) -> Table:
+    return np.stack([_others(values * slopes), slopes, np.zeros_like(slopes)])
 
 
 def _row_lines(rows: Table, slopes: Table) -> Table:
+    """The last two axes are a table's rows and columns, and become one."""
     terms, rest = rows * slopes, _others(rows)
     found = np.empty((3, *rows.shape))
-    found[0], found[1] = _others(terms.sum(axis=1))[:, np.newaxis], slopes
-    found[2] = _others(slopes) / max(rows.shape[1] - 1, 1)
+    found[0], found[1] = _others(terms.sum(axis=-1))[..., np.newaxis], slopes
+    found[2] = _others(slopes) / max(rows.shape[-1] - 1, 1)
     np.divide(_others(terms), rest, out=found[2], where=rest > 0)
-    return found.reshape(3, -1)
+    return found.reshape(*found.shape[:-2], -1)
 
 
 def _others(values: Table) -> Table:

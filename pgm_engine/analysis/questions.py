@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from pgm_engine.errors import PgmError, TooWide
+from pgm_engine.graph.separation import ancestors
 from pgm_engine.inference import Inference, Posterior
 from pgm_engine.inference.plan import Progress
 from pgm_engine.model import BayesianNetwork, Network, Variable
@@ -44,12 +45,9 @@ def relevant_tables(model: Network, names: Iterable[str], evidence: Evidence) ->
     """
     if not isinstance(model, BayesianNetwork):
         return list(range(len(model.factors)))
-    found: dict[str, None] = {}
-    new = list(names)
-    while new := [n for n in dict.fromkeys(new) if n not in found and not isinstance(evidence.get(n), Do)]:
-        found |= dict.fromkeys(new)
-        new = [parent for name in new for parent in model.parents(name)]
-    return [model.indices[name] for name in found]
+    forced = {name for name, finding in evidence.items() if isinstance(finding, Do)}
+    above = ancestors(model, tuple(name for name in names if name not in forced), forced)
+    return [model.indices[name] for name in above]
 
 
 def caption_of(evidence: Evidence) -> tuple[str, ...]:

@@ -75,10 +75,8 @@ class Sensitivity:
         self._free = np.flatnonzero(np.concatenate([[], *(free_cells(model, f) for f in factors)], axis=None))
         both = np.empty((2, 3, len(self._values), len(parts)))
         for number, part in enumerate(parts):
-            for factor, found, start, stop in zip(
-                factors, part.by_table, self._starts, self._starts[1:], strict=False
-            ):
-                both[..., start:stop, number] = [lines(factor, d, self._is_conditional) for d in found]
+            for side, slopes in enumerate(zip(*part.by_table, strict=True)):
+                both[side, ..., number] = np.concatenate(lines(factors, slopes, self._is_conditional), axis=1)
             both[1, ..., number] *= part.share
         self._curves = Curves(both[0], both[1], np.array([part.share * part.chance for part in parts]))
         self.count, self.probability = len(self._free), min(float(self._curves.now.sum()), 1.0)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from pgm_engine.drawing.layout import bends
+from pgm_engine.drawing.layout.detours import MAX_NODES
 from pgm_engine.drawing.scene import LegendEntry, Link, Marks, Node, Region
 
 
@@ -26,7 +27,9 @@ class Diagram:
         self.focus = frozenset([*kept, *between])
 
     def bend_links(self) -> None:
-        """Curve the links that would pass under a node."""
+        """Curve the links that would pass under a node. A large diagram keeps them straight."""
+        if len(self.nodes) > MAX_NODES:
+            return
         boxes = {key: ((node.x, node.y), (node.width, node.height)) for key, node in self.nodes.items()}
         amounts = bends(boxes, [(link.source, link.target) for link in self.links.values()])
         for (key, link), bend in zip(self.links.items(), amounts, strict=True):

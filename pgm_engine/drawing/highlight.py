@@ -86,7 +86,9 @@ def group_highlight(names: Sequence[str], accent: Accent, legend: str, dims_rest
 
 def accent_marks(node: Node, accent: Accent, theme: Theme) -> Marks:
     color = theme.hue(accent.hue)
-    width = 2 if accent.strength is None else 2 + 7 * accent.strength
+    width = (
+        2 if accent.strength is None else 2 + 3.5 * accent.strength
+    )  # Any wider would hide the arrowheads.
     shade = color if accent.strength is None else theme.tint(color, 0.25 + 0.75 * accent.strength)
     out = _RING_GAP + width / 2 - 1
     x, y = -node.width / 2 - out, -node.height / 2 - out
@@ -95,11 +97,12 @@ def accent_marks(node: Node, accent: Accent, theme: Theme) -> Marks:
 
 
 def tag_marks(node: Node, text: str, fill: str, ink: str, right: bool = False) -> Marks:
-    """A small label on a node's lower edge, where few arrowheads are: at a corner, or centred on a circle."""
+    """A small label on a node's lower edge, where few arrowheads are: at a corner, or else centred."""
     width = round(text_width(text, TAG_SIZE, bold=True)) + 12
-    is_round = node.radius * 2 >= node.height
-    x = -width / 2 if is_round else node.width / 2 - width - 4 if right else -node.width / 2 + 4
-    y = node.height / 2 - 4
+    is_small = node.kind == "factor"
+    is_centred = is_small or node.radius * 2 >= node.height
+    x = -width / 2 if is_centred else node.width / 2 - width - 4 if right else -node.width / 2 + 4
+    y = node.height / 2 + (_RING_GAP if is_small else -4)
     return (
         Box(x, y, width, TAG_HEIGHT, 4, fill),
         Text(x + width / 2, baseline(y + TAG_HEIGHT / 2, TAG_SIZE), (text,), TAG_SIZE, ink, "center", True),

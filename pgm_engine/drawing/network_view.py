@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from pgm_engine.drawing.diagram import Diagram
 from pgm_engine.drawing.highlight import Highlight, highlight_legend
 from pgm_engine.drawing.keys import Compound, compound_key, joined_key
+from pgm_engine.drawing.reuse import reused
 from pgm_engine.drawing.scene import Box, LegendEntry, Line, Link, Region
 from pgm_engine.drawing.theme import THEMES, Hue, Theme
 from pgm_engine.drawing.variable_nodes import accents, note_node, readouts, variable_nodes
@@ -27,9 +28,7 @@ def network_diagram(model: Network, view: View, results: Results, highlight: Hig
     theme = THEMES[view.theme]
     diagram = variable_diagram(model, view, results, highlight)
     arrows = view.kind == "network" and isinstance(model, BayesianNetwork)
-    diagram.links.update(
-        _links(model, "edge", model.edges, Link("", "", theme.edge, arrow=arrows, selectable=True))
-    )
+    diagram.links.update(_edge_links(model, theme, arrows))
     if isinstance(model, BayesianNetwork):
         arcs = ((parent, name) for name in forced(results) for parent in model.parents(name))
         cut_links(diagram, [compound_key("edge", model, arc) for arc in arcs], theme)
@@ -52,7 +51,7 @@ def variable_diagram(model: Network, view: View, results: Results, highlight: Hi
     nodes = {note.key: note_node(note, theme) for note in model.notes} | variable_nodes(model, view, results)
     return Diagram(
         nodes,
-        readouts=readouts(model, view, results),
+        readouts=readouts(model, results, theme) if view.nodes == "bars" else {},
         accents=accents(model, nodes, view, results, highlight),
         legend=highlight_legend(highlight, theme),
     )
@@ -70,6 +69,11 @@ def cut_links(diagram: Diagram, keys: Sequence[str], theme: Theme) -> None:
         diagram.legend.append(
             LegendEntry("Cut by do()", (Line((-12, 0), (12, 0), theme.border, dashed=True),))
         )
+
+
+@reused
+def _edge_links(model: Network, theme: Theme, arrows: bool) -> dict[str, Link]:
+    return _links(model, "edge", model.edges, Link("", "", theme.edge, arrow=arrows, selectable=True))
 
 
 def _links(model: Network, kind: Compound, pairs: Iterable[_Pair], like: Link) -> dict[str, Link]:

@@ -1,6 +1,7 @@
 """What a picture consists of. Python decides geometry, text and colours; painters only draw these records.
 
 Lengths are CSS pixels at zoom 1, y grows downward, and colours are "#rrggbb", or "" for none.
+The records that come by the thousand hold no cycles, so the garbage collector is spared them.
 """
 
 from typing import Literal
@@ -13,7 +14,7 @@ ARROW_WIDTH = 8
 DASH = (6, 4)
 
 
-class Box(Struct, frozen=True, tag="box"):
+class Box(Struct, frozen=True, gc=False, tag="box"):
     """A rounded rectangle with its top left corner at (x, y). A radius of half its side makes a circle."""
 
     x: float
@@ -27,7 +28,7 @@ class Box(Struct, frozen=True, tag="box"):
     dashed: bool = False
 
 
-class Text(Struct, frozen=True, tag="text"):
+class Text(Struct, frozen=True, gc=False, tag="text"):
     """Lines of text, `step` apart. The first has its baseline at y, and each is aligned on x.
 
     On a screen zoomed far out, it may grow up to `largest_size` to stay legible.
@@ -44,7 +45,7 @@ class Text(Struct, frozen=True, tag="text"):
     largest_size: float = 0
 
 
-class Bars(Struct, frozen=True, tag="bars"):
+class Bars(Struct, frozen=True, gc=False, tag="bars"):
     """Square-cornered bars, `step` apart, that grow rightward from (x, y) to their fraction of `width`."""
 
     x: float
@@ -56,7 +57,7 @@ class Bars(Struct, frozen=True, tag="bars"):
     fill: str
 
 
-class Line(Struct, frozen=True, tag="line"):
+class Line(Struct, frozen=True, gc=False, tag="line"):
     """A stroke with round caps, curved if it has a quadratic `control` point. An arrow's tip is at `end`."""
 
     start: tuple[float, float]
@@ -72,7 +73,7 @@ Mark = Box | Text | Bars | Line
 Marks = tuple[Mark, ...]
 
 
-class StateRows(Struct, frozen=True):
+class StateRows(Struct, frozen=True, gc=False):
     """Where a click means a state: one row for each, `step` high, from the top left corner (x, y)."""
 
     x: float
@@ -82,7 +83,7 @@ class StateRows(Struct, frozen=True):
     states: tuple[str, ...]
 
 
-class Node(Struct, frozen=True):
+class Node(Struct, frozen=True, gc=False):
     """Marks placed relative to the centre (x, y). Links stop at its outline, a rounded rectangle."""
 
     kind: Literal["variable", "factor", "clique", "separator", "note"]
@@ -97,7 +98,7 @@ class Node(Struct, frozen=True):
     tooltip: str = ""
 
 
-class Link(Struct, frozen=True):
+class Link(Struct, frozen=True, gc=False):
     """A line between two nodes' outlines.
 
     With a `bend`, its control point lies that far from the midpoint of the two centres, along the unit

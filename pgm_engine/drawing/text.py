@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache, lru_cache
+from itertools import repeat
 from pathlib import Path
 
 import font_roboto
@@ -29,7 +30,7 @@ def _advance(character: str, bold: bool) -> float:
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    return size * sum(_advance(character, bold) for character in text)
+    return size * sum(map(_advance, text, repeat(bold)))
 
 
 def baseline(middle: float, size: float) -> float:
@@ -47,6 +48,7 @@ def _fitting(text: str, width: float, size: float, bold: bool) -> int:
     return len(text)
 
 
+@lru_cache(maxsize=30_000)
 def shortened(text: str, width: float, size: float, bold: bool = False) -> str:
     """Cut in the middle if too wide, because names of one family tend to differ at the end."""
     if _fitting(text, width, size, bold) == len(text):

@@ -1,27 +1,34 @@
 """The variables of a scene: their cards, their bars and their warnings."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 
-import numpy as np
-
 from pgm_engine.drawing.cards import CACHED_CARDS, card, card_marks, readout, rounded
 from pgm_engine.drawing.highlight import Highlight, accent_marks, tag_marks
+from pgm_engine.drawing.reuse import reused
 from pgm_engine.drawing.scene import Box, Marks, Node, Text
 from pgm_engine.drawing.text import baseline, text_width, wrapped
 from pgm_engine.drawing.theme import THEMES, Theme, ThemeName
 from pgm_engine.drawing.view import NodeStyle, Results, View
-from pgm_engine.model import BayesianNetwork, Network, Note, Table, Variable
+from pgm_engine.inference import Posterior
+from pgm_engine.model import BayesianNetwork, Network, Note, Variable
 from pgm_engine.model.findings import Do, Finding, Held, Likelihood, RuledOut, fixed_state, weights_of
 
 NOTE_SIZE, NOTE_STEP, NOTE_WIDTH, NOTE_PADDING = 13, 18, 240, 12
 
 
 def variable_nodes(model: Network, view: View, results: Results) -> dict[str, Node]:
-    """An edit or a click leaves most variables as they were, so their nodes are used again."""
-    fixed = {name for name, finding in results.evidence.items() if fixed_state(finding)}
-    return {v.key: _node(v, view.nodes, v.name in fixed, view.theme) for v in model.variables}
+    fixed = (model.variable(name) for name, finding in results.evidence.items() if fixed_state(finding))
+    return _unobserved(model, view.nodes, view.theme) | {
+        v.key: _node(v, view.nodes, True, view.theme) for v in fixed
+    }
+
+
+@reused
+def _unobserved(model: Network, style: NodeStyle, theme: ThemeName) -> dict[str, Node]:
+    """An edit leaves most variables as they were, so their nodes are used again."""
+    return {variable.key: _node(variable, style, False, theme) for variable in model.variables}
 
 
 @lru_cache(maxsize=CACHED_CARDS)
@@ -35,38 +42,30 @@ def _node(variable: Variable, style: NodeStyle, is_observed: bool, theme: ThemeN
     return Node("variable", variable.name, *box, marks, shape.columns, tooltip)
 
 
-def readouts(model: Network, view: View, results: Results) -> dict[str, Marks]:
-    shown = _shown_marginals(model, results) if view.nodes == "bars" else []
-    if not shown:
-        return {}
-    theme = THEMES[view.theme]
+@reused
+def readouts(model: Network, results: Results, theme: Theme) -> dict[str, Marks]:
+    """A finding shows at once. Stale numbers show only where the states are still the same."""
+    shown = _thousandths(results.posterior) if results.posterior is not None else {}
+    for name, finding in results.evidence.items():
+        if state := fixed_state(finding):
+            variable = model.variable(name)
+            shown[name, variable.states] = tuple(rounded(weights_of(variable, state)))
     outdated = results.stale or any(factor.draft is not None for factor in model.factors)
     computed = (theme.border, theme.muted) if outdated else (theme.bar, theme.ink)
-    thousandths = iter(rounded(np.concatenate([marginal for _, marginal in shown])))
+    observed, evidence = (theme.observed, theme.ink), results.evidence
     return {
-        variable.key: readout(
-            card(variable.title, variable.states, "bars"),
-            tuple(islice(thousandths, len(marginal))),
-            *((theme.observed, theme.ink) if variable.name in results.evidence else computed),
+        v.key: readout(
+            card(v.title, v.states, "bars"), numbers, *(observed if v.name in evidence else computed)
         )
-        for variable, marginal in shown
+        for v in model.variables
+        if (numbers := shown.get((v.name, v.states)))
     }
 
 
-def _shown_marginals(model: Network, results: Results) -> list[tuple[Variable, Table]]:
-    """A finding shows at once. Stale numbers show only where the states are still the same."""
-    shown, posterior = [], results.posterior
-    for variable in model.variables:
-        name = variable.name
-        if state := fixed_state(results.evidence.get(name)):
-            shown.append((variable, weights_of(variable, state)))
-        elif posterior is not None and (not results.stale or _has_states(posterior, variable)):
-            shown.append((variable, posterior.array(name)))
-    return shown
-
-
-def _has_states(posterior: Mapping[str, Mapping[str, float]], variable: Variable) -> bool:
-    return variable.name in posterior and tuple(posterior[variable.name]) == variable.states
+def _thousandths(posterior: Posterior) -> dict[tuple[str, Sequence[str]], tuple[int, ...]]:
+    """By each variable's name and states."""
+    numbers = iter(rounded(posterior.flat))
+    return {(v.name, v.states): tuple(islice(numbers, len(v.states))) for v in posterior.variables}
 
 
 def accents(

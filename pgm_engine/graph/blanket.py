@@ -1,9 +1,8 @@
 """The Markov blanket: the variables that shield one variable from all the others."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pgm_engine.graph.derived import once_per_model
+from pgm_engine.graph.neighbours import in_order, moral_neighbours
 from pgm_engine.model import BayesianNetwork, Network
 
 
@@ -31,21 +30,8 @@ def markov_blanket(model: Network, name: str) -> Blanket:
     >>> markov_blanket(asia(), "lung")
     Blanket(parents=('smoke',), children=('either',), co_parents=('tub',), neighbours=())
     """
-
-    def in_declared_order(names: Iterable[str]) -> tuple[str, ...]:
-        return tuple(sorted(names, key=model.indices.__getitem__))
-
     if not isinstance(model, BayesianNetwork):
-        return Blanket(neighbours=in_declared_order(_neighbours(model)[model.index(name)]))
+        return Blanket(neighbours=tuple(moral_neighbours(model)[model.variable(name).name]))
     parents, children = model.parents(name), model.children(name)
     co_parents = {parent for child in children for parent in model.parents(child)}
-    return Blanket(parents, children, in_declared_order(co_parents - {name, *parents, *children}))
-
-
-@once_per_model
-def _neighbours(model: Network) -> list[list[str]]:
-    neighbours: list[list[str]] = [[] for _ in model.variables]
-    for a, b in model.edges:
-        neighbours[model.indices[a]].append(b)
-        neighbours[model.indices[b]].append(a)
-    return neighbours
+    return Blanket(parents, children, in_order(model, co_parents - {name, *parents, *children}))

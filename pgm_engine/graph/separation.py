@@ -73,9 +73,9 @@ def separation(
     return Separation(False, tuple(trail), tuple(map(rules.passage, trail, trail[1:], trail[2:])), reachable)
 
 
-def ancestors(model: BayesianNetwork, names: Names) -> dict[str, str | None]:
+def ancestors(model: BayesianNetwork, names: Names, avoiding: Collection[str] = ()) -> dict[str, str | None]:
     """These variables and all above them, each with its child on a shortest way down."""
-    return reached({factor.scope[-1]: factor.scope[:-1] for factor in model.factors}, names)
+    return reached({factor.scope[-1]: factor.scope[:-1] for factor in model.factors}, names, avoiding)
 
 
 class _Rules:

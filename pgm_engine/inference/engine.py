@@ -64,6 +64,11 @@ class Inference:
         return join_cliques(self.model, self._planner.triangulation)
 
     @property
+    def rough_cells(self) -> float:
+        """The size of the whole tree after a brief search: what a query may cost, before any is made."""
+        return self._planner.rough_cells
+
+    @property
     def nbytes(self) -> int:
         """The memory held for the next query. Engines that share a plan share this too."""
         return self._planner.nbytes

@@ -50,7 +50,7 @@ class Planner:
         self._sketch: Triangulation = (base and self._inherit(base._sketch)) or triangulate(
             scopes, Effort(*SKETCH[:-1], costly)
         )
-        self.is_costly = self._sketch.cells > costly
+        self.rough_cells, self.is_costly = self._sketch.cells, self._sketch.cells > costly
 
     def extended(self, scopes: Scopes) -> "Planner":
         return Planner(scopes, self._is_directed, self._budget, self._thorough, self)

@@ -1,10 +1,11 @@
 """The answers to queries. None of them changes once it is made."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from pgm_engine.errors import PgmError
-from pgm_engine.model import Network
+from pgm_engine.model import Network, Variable
 from pgm_engine.model.tables import Table
 
 
@@ -45,6 +46,10 @@ class Posterior(Mapping[str, Mapping[str, float]]):
         self.log10_z, self.exact, self.converged = log10_z, exact, converged
 
     @property
+    def variables(self) -> Sequence[Variable]:
+        return self._model.variables
+
+    @property
     def flat(self) -> Table:
         """Every marginal end to end, in declared order, as a read-only array."""
         return self._marginals
@@ -59,6 +64,10 @@ class Posterior(Mapping[str, Mapping[str, float]]):
     def __getitem__(self, name: str) -> dict[str, float]:
         probabilities = self.array(name).tolist()
         return dict(zip(self._model.variable(name).states, probabilities, strict=True))
+
+    def get(self, name: str, default: Any = None) -> Any:
+        """The mapping's own would look for a similar name, only to drop the error that offers it."""
+        return self[name] if name in self._places else default
 
     def __contains__(self, name: object) -> bool:
         return name in self._places

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pgm_engine.errors import PgmError
+from pgm_engine.graph.derived import once_per_model
 from pgm_engine.learning.cases import Cases
 from pgm_engine.learning.climbing import climb
 from pgm_engine.learning.conditional import Conditional
@@ -129,12 +130,16 @@ def seeded(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed)
 
 
+@once_per_model
+def _places(model: Network) -> dict[str, int]:
+    return {factor.key: index for index, factor in enumerate(model.factors)}
+
+
 def _index(model: Network, table: Lock) -> int:
     if isinstance(table, Factor):
-        for index, factor in enumerate(model.factors):
-            if factor.key == table.key:
-                return index
-        raise PgmError(f"The table over ({', '.join(table.scope)}) is not one of the model's factors.")
+        if table.key not in _places(model):
+            raise PgmError(f"The table over ({', '.join(table.scope)}) is not one of the model's factors.")
+        return _places(model)[table.key]
     if not isinstance(model, BayesianNetwork):
         raise PgmError(
             f'In a Markov network no table belongs to "{table}". Give one of the model\'s factors.'

@@ -38,7 +38,12 @@ def find_header(rows: Sequence[Sequence[object]], names: Collection[str]) -> Hea
     under_gap = next((at for at in islice(full, _MOST_NOTES) if not filled[at - 1]), None)
     if under_gap and _is_heading(texts[under_gap], [*texts[first_full:under_gap], *texts[under_gap + 1 :]]):
         first_full = under_gap
-    hits = [len({key for key in map(loose, set(row)) if key in names}) if names else 0 for row in texts]
+    # Under the wrong separator a whole line is one cell, which is slow to spell loosely and no name.
+    longest = 3 * max(map(len, names)) + 10 if names else -1
+    hits = [
+        len({key for cell in set(row) if len(cell) <= longest and (key := loose(cell)) in names})
+        for row in texts
+    ]
     best = max(range(len(texts)), key=lambda at: (hits[at], at == first_full), default=0)
     # One name may be a title above the header, or a value below it.
     is_likelier = hits and (hits[best] > 1 or (hits[best] and best < first_full and filled[best] > 1))

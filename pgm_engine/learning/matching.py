@@ -173,6 +173,8 @@ def _candidates(model: Network, data: Dataset, chosen: Mapping[str, str | None])
     free = [column for column in data.columns if column.name not in chosen and column.heading]
     titles = [variable.title for variable in model.variables]
     for names, spelling in ((model.names, folded), (titles, folded), (model.names, loose), (titles, loose)):
+        if not free:
+            break
         find, taken, left = finder(names, spelling), set(found), []
         for column in free:
             place = model.indices.get(column.heading, find(column.heading))
@@ -187,6 +189,8 @@ def _candidates(model: Network, data: Dataset, chosen: Mapping[str, str | None])
 def _states(variable: Variable, values: Sequence[str], chosen: Mapping[str, str | None]) -> NDArray[np.int16]:
     known = {value: MISSING if state is None else variable.index(state) for value, state in chosen.items()}
     known = {state: place for place, state in enumerate(variable.states)} | known
+    if known.keys() >= set(values):
+        return np.array([known[value] for value in values], np.int16)
     by_case, loosely = finder(variable.states, folded), finder(variable.states, loose)
     by_number = _by_number(variable, values).tolist()
 

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
+from pgm_engine.graph.neighbours import moral_neighbours, reached
+from pgm_engine.graph.separation import ancestors
 from pgm_engine.inference.plan import Progress
 from pgm_engine.learning.matching import Matching, matched
 from pgm_engine.learning.reading import Source
@@ -49,15 +51,12 @@ def informed_part(model: Network, seen: Iterable[str]) -> Network:
 
     That is their ancestors in a Bayesian network, and all that is connected to them in a Markov network.
     """
-    is_directed = isinstance(model, BayesianNetwork)
-    reaches: dict[str, set[str]] = {name: set() for name in model.names}
-    for factor in model.factors:
-        for name in factor.scope[-1:] if is_directed else factor.scope:
-            reaches[name].update(factor.scope)
-    kept, added = set[str](), set(seen)
-    while added:
-        kept |= added
-        added = {other for name in added for other in reaches[name]} - kept
+    names = tuple(seen)
+    kept = (
+        ancestors(model, names)
+        if isinstance(model, BayesianNetwork)
+        else reached(moral_neighbours(model), names)
+    )
     factors = [factor for factor in model.factors if factor.scope and factor.scope[-1] in kept]
     return type(model)([variable for variable in model.variables if variable.name in kept], factors)
 

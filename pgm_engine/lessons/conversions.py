@@ -11,6 +11,7 @@ from pgm_engine.graph.independences import Independence, smallest_separator
 from pgm_engine.graph.moral import marriages
 from pgm_engine.lessons.weights import Weights, factor_terms, product
 from pgm_engine.model import BayesianNetwork, Factor, MarkovNetwork, Network
+from pgm_engine.model.findings import intervenes
 from pgm_engine.model.tables import MAX_MODEL_CELLS, check_shape, normalised
 from pgm_engine.words import counted
 
@@ -30,14 +31,15 @@ class Conversion:
 
 
 def to_markov_network(model: Network) -> Conversion:
-    """Each table becomes a factor, so the graph is the moral graph.
+    """Each table becomes a factor, so the graph is the moral graph. Scenarios with do() are left out.
 
     >>> from pgm_engine.examples import asia
     >>> next(to_markov_network(asia()).lost())
     Independence(xs=('tub',), ys=('lung',), given=())
     """
     factors = [Factor(factor.scope, factor.values) for factor in model.factors]
-    converted = MarkovNetwork(model.variables, factors, model.name, model.description, model.notes)
+    scenarios = [each for each in model.scenarios if not intervenes(each.findings)]
+    converted = MarkovNetwork(model.variables, factors, model.name, model.description, model.notes, scenarios)
     return Conversion(model, converted, tuple(marriages(model)))
 
 
@@ -71,5 +73,7 @@ def to_bayesian_network(model: Network) -> Conversion:
         rows = np.exp(family.logs - np.nan_to_num(totals.over(family.scope), neginf=0))
         tables.append(Factor(family.scope, normalised(rows)))
     product(model, buckets[-1], ()).normalised()  # Z, which must not be 0
-    converted = BayesianNetwork(model.variables, tables, model.name, model.description, model.notes)
+    converted = BayesianNetwork(
+        model.variables, tables, model.name, model.description, model.notes, model.scenarios
+    )
     return Conversion(model, converted, tuple(edge for removal in removals for edge in removal.fill))

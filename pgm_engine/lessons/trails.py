@@ -24,9 +24,9 @@ def passage_text(passage: Passage, is_open: bool) -> str:
         return f"{kind}: {node} is {'not ' * is_open}given."
     if passage.opened_by is None:
         return f"Collider: neither {node} nor a descendant is given."
-    return (
-        f"Collider: {node if passage.opened_by == node else f'its descendant {passage.opened_by}'} is given."
-    )
+    if passage.opened_by == node:
+        return f"Collider: {node} is given."
+    return f"Collider: {node} is not given, but its descendant {passage.opened_by} is."
 
 
 def separation_scene(

@@ -12,8 +12,11 @@ from pgm_engine.errors import ImpossibleEvidence
 from pgm_engine.graph.neighbours import Names
 from pgm_engine.inference import Inference
 from pgm_engine.inference.resolving import resolved
-from pgm_engine.model import BayesianNetwork, Network, Table, findings
-from pgm_engine.model.findings import Do, Evidence, Likelihood, RuledOut, finding_text
+from pgm_engine.model import Network, Table, findings
+from pgm_engine.model.findings import Do, Evidence, RuledOut, finding_text
+from pgm_engine.model.tables import aligned
+
+_FEW_CELLS = 2_000  # Above this, a logarithm for each sum is quicker than one for each term.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,22 +42,28 @@ class Weights:
 
     def over(self, scope: Sequence[str]) -> Table:
         """The logs with their axes in the order of a wider scope, ready to broadcast."""
-        sizes = dict(zip(self.scope, self.logs.shape, strict=True))
-        axes = [self.scope.index(name) for name in scope if name in sizes]
-        return self.logs.transpose(axes).reshape([sizes.get(name, 1) for name in scope])
+        return aligned(self.logs, self.scope, scope)
 
     def onto(self, scope: Sequence[str], title: str = "") -> "Weights":
         """Sum out every other variable."""
         others = [name for name in self.scope if name not in scope]
         logs = self.over([*others, *scope])
         rows = logs.reshape(-1, *logs.shape[len(others) :])
-        return Weights(tuple(scope), np.asarray(np.logaddexp.reduce(rows)), title)
+        return Weights(tuple(scope), _log_sum(rows), title)
 
     def at(self, states: Mapping[str, int]) -> "Weights":
         """Keep only the given states of some variables, which leave the scope."""
         index = tuple(states.get(name, slice(None)) for name in self.scope)
         scope = tuple(name for name in self.scope if name not in states)
         return Weights(scope, np.asarray(self.logs[index]), self.title)
+
+
+def _log_sum(rows: Table) -> Table:
+    if rows.size < _FEW_CELLS:
+        return np.asarray(np.logaddexp.reduce(rows))
+    top = np.nan_to_num(rows.max(axis=0), neginf=0)
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(np.exp(rows - top).sum(axis=0)) + top)
 
 
 def weights_of(scope: Sequence[str], values: Table, title: str = "") -> Weights:
@@ -78,14 +87,15 @@ def terms_of(model: Network, evidence: Evidence) -> tuple[list[Weights], list[We
 
     A forced variable's table is replaced by certainty, and a held one gets the likelihood that holds it.
     """
-    plain = {name: finding for name, finding in evidence.items() if isinstance(finding, str)}
-    engine, likely = resolved(Inference(model), evidence) if plain != evidence else (None, plain)
-    factors, found = factor_terms(engine.model if engine else model), []
-    for name, finding in likely.items():
-        likelihood = Likelihood({finding: 1} if isinstance(finding, str) else finding.weights)
+    plain = evidence
+    if not all(isinstance(finding, str) for finding in evidence.values()):
+        engine, plain = resolved(Inference(model), evidence)
+        model = engine.model
+    factors, found = factor_terms(model), []
+    for name, finding in plain.items():
         is_sharp = isinstance(evidence[name], str | Do | RuledOut)
         title = f"[{finding_text(name, evidence[name])}]" if is_sharp else f"λ({name})"
-        found.append(weights_of([name], findings.weights_of(model.variable(name), likelihood), title))
-        if isinstance(evidence[name], Do) and isinstance(model, BayesianNetwork):
+        found.append(weights_of([name], findings.weights_of(model.variable(name), finding), title))
+        if isinstance(evidence[name], Do):
             factors[model.index(name)] = replace(factors[model.index(name)], title=f"do({name})")
     return factors, found

@@ -150,3 +150,7 @@ class Scenario:
         if not isinstance(self.findings, Mapping):
             raise PgmError(f'The scenario "{self.name}" must map variables to findings.')
         object.__setattr__(self, "findings", dict(self.findings))
+
+
+def intervenes(evidence: Evidence) -> bool:
+    return any(isinstance(finding, Do) for finding in evidence.values())

@@ -6,8 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from graphlib import CycleError as GraphlibCycleError
-from graphlib import TopologicalSorter
+from graphlib import CycleError as GraphlibCycleError, TopologicalSorter
 from itertools import combinations
 from types import MappingProxyType
 
@@ -89,9 +88,8 @@ class Network(ABC):
         raise PgmError(f'The model has no scenario "{name}".')
 
     def _check_shapes(self) -> None:
-        sizes = {variable.name: len(variable.states) for variable in self.variables}
         for factor in self.factors:
-            if factor.values.shape != tuple(map(sizes.get, factor.scope)):
+            if factor.values.shape != self.shape(factor.scope):
                 raise PgmError(
                     f"The table over ({', '.join(factor.scope)}) has the shape {factor.values.shape}, "
                     f"but the states of its variables need {self.shape(factor.scope)}."
@@ -123,6 +121,10 @@ class Network(ABC):
         return MappingProxyType({name: index for index, name in enumerate(self.names)})
 
     @cached_property
+    def _sizes(self) -> dict[str, int]:
+        return {variable.name: len(variable.states) for variable in self.variables}
+
+    @cached_property
     def cells(self) -> int:
         return sum(factor.values.size for factor in self.factors)
 
@@ -132,18 +134,25 @@ class Network(ABC):
         """Arcs as (parent, child), or undirected edges with their ends in declared order."""
 
     def index(self, name: str) -> int:
-        if name not in self.indices:
-            by_lower_case = {known.lower(): known for known in self.names}
-            close = difflib.get_close_matches(str(name).lower(), by_lower_case, n=1)
-            hint = f' Did you mean "{by_lower_case[close[0]]}"?' if close else ""
-            raise PgmError(f'The model has no variable "{name}".{hint}')
-        return self.indices[name]
+        try:
+            return self.indices[name]
+        except KeyError:
+            raise self._unknown(name) from None
+
+    def _unknown(self, name: object) -> PgmError:
+        by_lower_case = {known.lower(): known for known in self.names}
+        close = difflib.get_close_matches(str(name).lower(), by_lower_case, n=1)
+        hint = f' Did you mean "{by_lower_case[close[0]]}"?' if close else ""
+        return PgmError(f'The model has no variable "{name}".{hint}')
 
     def variable(self, name: str) -> Variable:
         return self.variables[self.index(name)]
 
     def shape(self, scope: Sequence[str]) -> tuple[int, ...]:
-        return tuple(len(self.variable(name).states) for name in scope)
+        try:
+            return tuple(map(self._sizes.__getitem__, scope))
+        except KeyError as error:
+            raise self._unknown(error.args[0]) from None
 
     def describe(self, scope: Sequence[str], states: Sequence[int]) -> str:
         """An assignment in words, such as "smoke = yes, asia = no"."""

@@ -1,7 +1,7 @@
 """Tables are read-only float64 arrays. In a conditional table the last axis is the child's."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -61,3 +61,10 @@ def normalised(table: Table) -> Table:
 
 def uniform(shape: tuple[int, ...]) -> Table:
     return np.full(shape, 1 / shape[-1])
+
+
+def aligned(table: Table, scope: Sequence[str], wider: Sequence[str]) -> Table:
+    """A table over `scope` with an axis for each name in `wider`, of length 1 where it has none."""
+    sizes = dict(zip(scope, table.shape, strict=True))
+    axes = [scope.index(name) for name in wider if name in sizes]
+    return table.transpose(axes).reshape([sizes.get(name, 1) for name in wider])

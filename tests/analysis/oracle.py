@@ -1,8 +1,7 @@
 """Every kind of finding, at random and by brute force."""
 
 import numpy as np
-from hypothesis import settings
-from hypothesis import strategies as st
+from hypothesis import settings, strategies as st
 
 import pgm_engine as pgm
 from tests import enumeration, strategies

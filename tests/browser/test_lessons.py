@@ -96,21 +96,21 @@ def test_the_misconception_and_hammersley_clifford(editor):
 
     shows(
         editor.show("From independence to factors"),
-        "-3.1783",
+        "−3.1783",
         "They vanish off the cliques",
         "On the 7 sets",
     )
     found = table(editor)
     assert [found.pop(name) for name in ("Pairwise", "Local", "Global")] == [["holds", "holds"]] * 3
     assert {title: value for title, (_, value) in found.items()} == {
-        "ψ(A)": "-8.0064",
-        "ψ(B)": "-6.3969",
+        "ψ(A)": "−8.0064",
+        "ψ(B)": "−6.3969",
         "ψ(A, B)": "4.0943",
         "ψ(B, C)": "9.2103",
         "ψ(A, D)": "9.2103",
-        "ψ(C, D)": "-9.2103",
+        "ψ(C, D)": "−9.2103",
     }
-    shows(editor.choose("B", "1").choose("C", "1"), "-0.3649")
+    shows(editor.choose("B", "1").choose("C", "1"), "−0.3649")
     editor.push("Open as a Markov network")
     assert pgm.Inference(editor.model()).posterior()["B"]["1"] == pytest.approx(0.736133, abs=1e-6)
 
@@ -128,7 +128,9 @@ def test_asia_separation_and_bayes_rule(editor):
     pick(editor.show("Is X independent"), "tub", "smoke")
     shows(editor, "tub ⊥ smoke, whatever", "Collider: neither either nor a descendant is given")
     assert "collider" in editor.texts("either")
-    shows(pick(editor, "dysp"), "tub → either ← lung ← smoke", "its descendant dysp is given")
+    shows(
+        pick(editor, "dysp"), "tub → either ← lung ← smoke", "either is not given, but its descendant dysp is"
+    )
     shows(pick(editor, "either", "dysp"), "does not imply tub ⊥ smoke | either.")
     shows(pick(editor, "lung"), "tub ⊥ smoke | either, lung, whatever", "Chain: lung is given")
 

@@ -1,8 +1,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from pgm_engine import MarkovNetwork, Note, Variable, examples, generators
 from pgm_engine.drawing.cards import node_size

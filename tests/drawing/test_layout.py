@@ -3,8 +3,7 @@ from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from pgm_engine.drawing.layout import bends, forest, free_spots, layered, organic
 from tests.drawing.boxes import aspect, least_gap

@@ -7,8 +7,7 @@ from itertools import pairwise, product
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import pgm_engine as pgm
 from pgm_engine.generators import chain, grid

@@ -37,7 +37,7 @@ class Visit:
         assert self.sight.is_complete
         assert "could not be computed" not in self.sight.outcome.problem
         context = Context(None, "model", self.open.history, self.sight, "", True, True)
-        content = next(panel for panel in PANELS if panel.place == self.state.tab.page).render(context)
+        content = next(panel for panel in PANELS if panel.place == self.state.tab.page).content(context) or []
         self.panel = json.loads(msgspec.json.encode(content, enc_hook=lambda part: part.to_plotly_json()))
         self.scene = self.sight.scene()
         return self

@@ -13,6 +13,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 def main(arguments: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)  # Spares Python a search for garbage as it exits.
+    gc.set_threshold(20_000, 10, 50)  # A large model has millions of objects, and a search visits them all.
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

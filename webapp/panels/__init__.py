@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from webapp.context import Context
+from webapp.pages import lacks_nodes, page_named
 from webapp.panels import (
     building,
     chart,
@@ -55,6 +56,11 @@ class Panel:
     place: str
     render: Callable[[Context], Content | None]
     stays: bool = False
+
+    def content(self, context: Context) -> Content | None:
+        can_close = self.place in DIALOGS or page_named(self.place)
+        is_closed = can_close and self.place not in (context.tab.page, context.tab.dialog)
+        return None if is_closed or lacks_nodes(self.place, context.model) else self.render(context)
 
 
 DIALOGS = {

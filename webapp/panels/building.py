@@ -25,7 +25,7 @@ from webapp.widgets.lessons import (
 def render(context: Context) -> Content:
     study, built = context.sight.study, context.sight.outcome.result
     assert isinstance(study, Building)
-    reset = button("Use the engine’s", Choose("order", ()), look="link") if study.order else None
+    reset = button("Reset", Choose("order", ()), look="link") if study.order else None
     if built is None:
         return [section("Order", aside=reset) if reset else None]
     model, stage = context.model, study.stage(context.model, built)

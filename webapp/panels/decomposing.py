@@ -14,8 +14,6 @@ _TOPICS = {"clique": "A clique", "decomposition": "A decomposition"}
 def render(context: Context) -> Content:
     study, result = context.sight.study, context.sight.outcome.result
     assert isinstance(study, Decomposing)
-    if not context.model.variables:
-        return [block(remark("Add some nodes first."))]
     check = result.check if result else None
     if study.topic == "clique":
         content = [_clique(context, check) if check else remark("Shift-click some nodes to select them.")]
@@ -48,7 +46,7 @@ def _chordality(context: Context, cycle: tuple[str, ...]) -> Piece:
 def _clique(context: Context, check: Completeness) -> Piece:
     if not check.is_complete:
         return verdict(False, "Not complete", f"No edge joins {edges_text(check.missing[:MOST_NAMED])}.")
-    if check.joiners:
+    if not check.is_maximal_clique:
         return verdict(True, "Complete, but not maximal", f"It could take in {names_text(check.joiners)}.")
     names = names_text(context.selection.names)
     return verdict(

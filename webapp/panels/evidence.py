@@ -7,6 +7,7 @@ from pgm_engine.analysis.clashes import Clash, Zero
 from pgm_engine.analysis.parameters import grid_place
 from pgm_engine.charts import number_text
 from pgm_engine.model.findings import fixed_state
+from pgm_engine.words import signed
 from webapp.context import Context
 from webapp.studies.analysis import target_of
 from webapp.studies.evidence import ExplainEvidence, Weighed
@@ -39,7 +40,7 @@ def _conflict(result: Weighed) -> Piece:
         verdict = "The findings support each other: they are likelier together than if unrelated."
     else:
         verdict = "No finding makes another more or less likely."
-    bits = f"{result.conflict:+.3f} bits".replace("-", "−") if result.conflict else "0 bits"
+    bits = f"{signed(result.conflict, '+.3f')} bits" if result.conflict else "0 bits"
     value = html.B(bits, id="conflict", className="warning" if result.conflict > 0 else "")
     return section("Conflict", remark(verdict), aside=value)
 

@@ -15,8 +15,6 @@ _MOST_LISTED = 30
 
 
 def render(context: Context) -> Content | None:
-    if not context.model.variables:
-        return [html.Section(remark("The model has no nodes yet."))]
     if (result := context.sight.outcome.result) is None:
         return None
     remarkable = unusual(context.answer, result)

@@ -9,7 +9,7 @@ from pgm_engine.lessons.markov_properties import TOLERANCE, MarkovProperties
 from pgm_engine.lessons.notation import MOST_NAMED, edges_text, independence_text
 from pgm_engine.lessons.sites import clique_title
 from pgm_engine.lessons.sums import cell_of, states_of
-from pgm_engine.words import counted
+from pgm_engine.words import counted, signed
 from webapp.commands.viewing import Choose
 from webapp.context import Context
 from webapp.studies.clifford import Factorisation, Factorising, chosen_states
@@ -31,6 +31,9 @@ def render(context: Context) -> Content:
         topics("source", _SOURCES, study.source),
         *(_entry(study) if study.source == "table" else ()),
         remark("Findings do not count here.") if ignored else None,
+        remark("Add some nodes first, or type a table.")
+        if result is False and study.source == "model"
+        else None,
     )
     if not result:
         return [top]
@@ -82,7 +85,11 @@ def _potentials(context: Context, study: Factorising, result: Factorisation, for
     cells = [(each, int(at)) for each in form.potentials for at in np.flatnonzero(abs(each.logs) > TOLERANCE)]
     shown, controls = paged(len(cells), study.page, "value")
     rows = [
-        (each.title, ", ".join(states_of(model, cell_of(model, each.scope, at))), f"{each.logs.flat[at]:.4f}")
+        (
+            each.title,
+            ", ".join(states_of(model, cell_of(model, each.scope, at))),
+            signed(each.logs.flat[at], ".4f"),
+        )
         for each, at in cells[shown.start : shown.stop]
     ]
     return section(
@@ -90,7 +97,7 @@ def _potentials(context: Context, study: Factorising, result: Factorisation, for
         remark("Each is 0 wherever one of its variables is at the reference state:"),
         state_choices(model, chosen_states(model, model.names, study.states)),
         maths("ln P(x) = constant + Σ ψ(x)"),
-        fact("Constant", f"{form.constant:.4f}"),
+        fact("Constant", signed(form.constant, ".4f")),
         data_table(("Potential", "At", "Value"), rows, labels=2) if rows else None,
         controls,
         remark("All values not listed are 0."),

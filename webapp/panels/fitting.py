@@ -13,7 +13,7 @@ from pgm_engine.charts import Curve, LineChart
 from pgm_engine.drawing.wording import factor_title
 from pgm_engine.learning.fitting import THIN_CASES, Climbing
 from pgm_engine.model.tables import Table, normalised
-from pgm_engine.words import counted
+from pgm_engine.words import counted, signed
 from webapp.commands.fitting import ApplyFit, Lock, StartFit
 from webapp.commands.viewing import Choose, Select
 from webapp.context import Context
@@ -92,7 +92,7 @@ def outcome(context: Context) -> Content | None:
 
 def _scores(fit: Fit, before: Score) -> Piece:
     def text(value: float) -> str:
-        return f"{value:,.3f}".replace("-", "−") if value > -math.inf else "impossible"
+        return signed(value, ",.3f") if value > -math.inf else "impossible"
 
     scores = [
         ["Log-likelihood", text(before.log_likelihood), text(fit.log_likelihood)],

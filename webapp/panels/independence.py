@@ -16,8 +16,6 @@ from webapp.widgets.lessons import block, fact, maths, paged, set_picker, verdic
 def render(context: Context) -> Content:
     study, reasons = context.sight.study, context.sight.outcome.result
     assert isinstance(study, Separating)
-    if not context.model.variables:
-        return [block(remark("Add some nodes first."))]
     ignored = (
         remark("Findings do not count here. Put what is known in Z.") if context.document.findings else None
     )

@@ -4,7 +4,7 @@ from dash import html
 
 from webapp.commands.viewing import ShowPage
 from webapp.context import Context
-from webapp.pages import TABS, first_page, page_named, pages_under
+from webapp.pages import TABS, first_page, lacks_nodes, page_named, pages_under
 from webapp.widgets import Content, Piece, attributes, button, icon_button, remark, row
 
 
@@ -33,6 +33,8 @@ def heading(context: Context) -> Content | None:
 def progress(context: Context) -> Content | None:
     """It stands under the study's own panel."""
     outcome = context.sight.outcome
+    if lacks_nodes(context.tab.page, context.model):
+        return [html.Section(remark("Add some nodes first, or open an example under File."))]
     if context.sight.study is None or (outcome.is_done and not outcome.problem):
         return None
     share = f" {outcome.progress:.0%}" if isinstance(outcome.progress, float) else ""

@@ -3,6 +3,7 @@
 from dash import html
 
 from pgm_engine.analysis.observing import Ranking
+from pgm_engine.words import counted
 from webapp.commands.evidence import EditFinding
 from webapp.context import Context
 from webapp.widgets import Content, remark, section
@@ -27,7 +28,7 @@ def render(context: Context) -> Content:
     chart = result.chart(min(telling, _MOST_SHOWN))
     clicks = [EditFinding(context.model.variable(name).key) for name in chart.labels]
     rest = len(result) - len(chart.labels)
-    others = f" The other {rest:,} tell {'less' if telling > _MOST_SHOWN else 'nothing'}." * bool(rest)
+    others = f"Not shown: {counted(rest, 'node')} with {'fewer' if telling > _MOST_SHOWN else 'no'} bits."
     return [
         picker,
         section(
@@ -36,7 +37,7 @@ def render(context: Context) -> Content:
                 f"{result.entropy:.3g} bits would settle {result.target}. Click a bar to enter what you find."
             ),
             graph(chart, context.theme, "ranking", clicks),
-            remark(others) if others else None,
+            remark(others) if rest else None,
             downloads("ranking"),
         ),
     ]

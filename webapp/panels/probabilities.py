@@ -23,10 +23,8 @@ _TOPICS = {"joint": "Joint", "selection": "Selection", "factor": "Factor", "baye
 def render(context: Context) -> Content:
     study, result = context.sight.study, context.sight.outcome.result or Workings()
     assert isinstance(study, Multiplying)
-    if not context.model.variables:
-        return [block(remark("Add some nodes first."))]
     evidence = context.document.evidence
-    given = remark(f"e is {findings_text(evidence)}.") if evidence else None
+    given = remark(f"The evidence e: {findings_text(evidence)}.") if evidence else None
     content = [block(topics("topic", _TOPICS, study.topic, page=0), *_prompt(context, study), given)]
     if result.refusal:
         instead = button("Show the joint of a selection", Choose("topic", "selection"), look="outlined")

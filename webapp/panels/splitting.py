@@ -15,8 +15,6 @@ _MOST_VARIABLES, _MOST_ROWS, _MOST_COLUMNS = 8, 16, 4
 def render(context: Context) -> Content:
     study, split = context.sight.study, context.sight.outcome.result
     assert isinstance(study, Splitting)
-    if not context.model.variables:
-        return [block(remark("Add some nodes first."))]
     about = remark("Pick a set S that cuts the graph in two. No factor can reach across it.")
     top = block(about, *set_picker(context, study))
     if split is None or not (split.separator or split.second.variables):

@@ -22,7 +22,8 @@ def render(context: Context) -> Content:
         pill.append(button("Why?", ShowPage("evidence"), look="link"))
     warnings = [html.P(text, className="banner") for text in caveats(context.model, context.results)]
     problems = [html.P(answer.problem, className="banner error", role="alert")] if answer.problem else []
-    return [html.Div(pill, className="pill"), *problems, *warnings]
+    is_idle = not context.model.variables and is_compiled()
+    return [None if is_idle else html.Div(pill, className="pill"), *problems, *warnings]
 
 
 def _weight(context: Context) -> str:

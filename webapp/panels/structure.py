@@ -18,10 +18,8 @@ _MOST_LISTED = 50
 def render(context: Context) -> Content:
     model, view, results = context.model, context.tab.view, context.results
     tree, cliques = results.junction_tree, results.maximal_cliques
-    if not model.variables or tree is None or cliques is None:
-        return [
-            section("Structure", remark("Working it out…" if model.variables else "Add some nodes first."))
-        ]
+    if tree is None or cliques is None:
+        return [section("Structure", remark("Computing…"))]
     graph = "moral graph" if context.is_directed else "graph as drawn"
     fill = _pairs(tree.fill_edges, f"None: the {graph} is triangulated already.")
     cut = "" if cliques.complete else "There are more, but the list is cut at "

@@ -32,6 +32,7 @@ def history(context: Context) -> Content:
 def view(context: Context) -> Content:
     shown, imposed = context.sight.view, context.sight.study.imposed if context.sight.study else {}
     views = {kind: name for kind, name in _VIEWS.items() if context.is_directed or kind != "moral"}
+    is_set = "kind" in imposed
     is_graph = shown.kind not in ("junction-tree", "factor-graph") and "cliques" not in imposed
     edges = [
         ("Moral edges", "moral_edges", shown.moral_edges, shown.shows_moral_edges),
@@ -73,6 +74,13 @@ def view(context: Context) -> Content:
         ),
     ]
     return [
-        None if "kind" in imposed else choice("View", views, shown.kind, SetView("kind", ""), "bare"),
+        choice(
+            "View",
+            {"": "Set by the lesson"} if is_set else views,
+            shown.kind,
+            SetView("kind", ""),
+            "bare",
+            disabled=is_set,
+        ),
         menu("Overlays", "layers", overlays),
     ]

@@ -59,7 +59,7 @@ class Factorisation:
 
 
 class Factorising(Study[Factorisation | Literal[False]], frozen=True):
-    """`states` is the reference state. The result is False until a table is typed."""
+    """`states` is the reference state. The result is False until there is a table or a node."""
 
     imposed: ClassVar[Mapping[str, object]] = drawn_as("moral")
 
@@ -76,15 +76,13 @@ class Factorising(Study[Factorisation | Literal[False]], frozen=True):
         """What to factorise, and how exact its numbers are."""
         if self.source == "table":
             return joint_model(self.text, document.model.names), self.tolerance
-        if not document.model.variables:
-            raise pgm.PgmError("Add some nodes first, or type a table.")
         return document.model, TOLERANCE
 
     def _form(self, model: pgm.Network, tolerance: float) -> CanonicalForm:
         return pgm.canonical_potentials(model, chosen_states(model, model.names, self.states), tolerance)
 
     def compute(self, answer: Answer, tab: Tab, progress: Progress) -> Factorisation | Literal[False]:
-        if self.source == "table" and not self.text.strip():
+        if not (self.text.strip() if self.source == "table" else answer.document.model.variables):
             return False
         drawing, (model, tolerance) = answer.document.model, self._distribution(answer.document)
         graph = arranged(pgm.minimal_markov_graph(model, tolerance), nodes="circles")

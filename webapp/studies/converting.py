@@ -27,8 +27,6 @@ class Converted:
 
 
 def _conversion(model: pgm.Network) -> Conversion:
-    if not model.variables:
-        raise pgm.PgmError("Add some nodes first.")
     return (pgm.to_markov_network if isinstance(model, pgm.BayesianNetwork) else pgm.to_bayesian_network)(
         model
     )
@@ -50,7 +48,7 @@ class Converting(Study[Converted], frozen=True):
     def picture(self, answer: Answer, tab: Tab, result: Converted) -> Scene:
         """The converted model, with its nodes where they are now."""
         now, added = answer.document.model, result.conversion.added
-        model = replace(result.conversion.model, variables=now.variables, notes=now.notes)
+        model = replace(result.conversion.model, variables=now.variables, notes=now.notes, scenarios=())
         scene = graph_scene(model, "network", tab.view.theme, Highlight(edges=dict.fromkeys(added, "red")))
         legend = line_legend(f"Added by the conversion ({len(added):,})", "red", tab.view.theme)
         return structs.replace(scene, legend=(legend,))

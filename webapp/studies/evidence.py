@@ -7,6 +7,7 @@ from pgm_engine.analysis.clashes import Clash
 from pgm_engine.analysis.impact import Impacts
 from pgm_engine.drawing.highlight import Accent, Highlight
 from pgm_engine.model.findings import fixed_state
+from pgm_engine.words import signed
 from webapp.solver import Answer
 from webapp.studies.analysis import Analysis, engine_of, state_of, target_of
 from webapp.studies.study import Progress
@@ -44,7 +45,7 @@ class ExplainEvidence(Analysis[Weighed | Clash], frozen=True):
         changes = {name: impacts.probability - without for name, without in impacts.without.items()}
         largest = max(map(abs, changes.values()), default=0)
         accents = {
-            name: Accent("green" if change > 0 else "pink", f"{change:+.3g}", abs(change) / largest)
+            name: Accent("green" if change > 0 else "pink", signed(change, "+.3g"), abs(change) / largest)
             for name, change in changes.items()
             if abs(change) > 1e-12
         }

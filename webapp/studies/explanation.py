@@ -17,8 +17,6 @@ class MostProbable(Analysis[BestExplanation], frozen=True):
         return answer.version, answer.document.findings
 
     def compute(self, answer: Answer, tab: Tab, progress: Progress) -> BestExplanation | None:
-        if not answer.document.model.variables:
-            return None
         return best_explanation(engine_of(answer, needs_marginals=True), answer.document.evidence, progress)
 
     def picture(self, answer: Answer, tab: Tab, result: BestExplanation | None) -> Highlight | None:

@@ -50,7 +50,6 @@ class Building(Stepping[Construction], frozen=True):
         return self.order, answer.version
 
     def compute(self, answer: Answer, tab: Tab, progress: Progress) -> Construction:
-        _check_not_empty(answer)
         return pgm.construct_junction_tree(answer.document.model, selected(answer.document, self.order).names)
 
     def stage(self, model: pgm.Network, built: Construction) -> Stage:
@@ -101,7 +100,6 @@ class Passing(Stepping[Trace | LoopyTrace], frozen=True):
         return names if any({*names} <= {*clique} for clique in cliques) else ()
 
     def compute(self, answer: Answer, tab: Tab, progress: Progress) -> Trace | LoopyTrace:
-        _check_not_empty(answer)
         check_possible(answer)
         document, order = answer.document, chosen_order(answer.document, tab)
         if self.over == "factors":
@@ -151,8 +149,3 @@ def chosen_order(document: Document, tab: Tab) -> Names:
     return selected(
         document, msgspec.convert(tab.choices.get("building", {}), Building, strict=False).order
     ).names
-
-
-def _check_not_empty(answer: Answer) -> None:
-    if not answer.document.model.variables:
-        raise pgm.PgmError("Add some nodes first.")

@@ -69,11 +69,11 @@ def long_field(
 
 
 def choice(
-    label: str, options: Mapping[Any, str], chosen: object, deed: Command | str, look: str = ""
+    label: str, options: Mapping[Any, str], chosen: object, deed: Command | str, look: str = "", **more: Any
 ) -> Component:
     """A drop-down that sends a command with its `value`, or that is a form's field of this name."""
     items = [html.Option(text, value=str(value), selected=value == chosen) for value, text in options.items()]
-    field = html.Select(items, **({"name": deed} if isinstance(deed, str) else does(deed)))
+    field = html.Select(items, **({"name": deed} if isinstance(deed, str) else does(deed)), **more)
     return html.Label([html.Span(label), field], className=f"field {look}")
 
 

@@ -1,6 +1,7 @@
 """The controls and displays that several lessons share."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -58,7 +59,11 @@ def verdict(holds: bool, title: str, text: str = "") -> Piece:
 
 
 def maths(text: str) -> Piece:
-    return html.P(text, className="maths")
+    """A line breaks between the factors of a product, and within one only if it must."""
+    first, *others = re.split(r"(?<=[·=∝]) ", text)
+    return html.P(
+        [html.Span(first), *(part for other in others for part in (" ", html.Span(other)))], className="maths"
+    )
 
 
 def fact(label: str, value: str) -> Piece:

@@ -10,7 +10,7 @@ from pgm_engine.model.edits.axes import averaged, with_parent, with_parents
 from pgm_engine.model.edits.variables import Model, with_factors
 from pgm_engine.model.factor import Factor
 from pgm_engine.model.network import BayesianNetwork, Network
-from pgm_engine.model.tables import Table, check_shape, normalised
+from pgm_engine.model.tables import aligned, check_shape, normalised
 
 
 def connect(model: Model, source: str, target: str) -> Model:
@@ -84,20 +84,11 @@ def reverse_arc(model: BayesianNetwork, parent: str, child: str) -> BayesianNetw
     given = [name for name in dict.fromkeys(lower.scope + upper.scope) if name not in (parent, child)]
     scope = [*given, child, parent]
     check_shape(model.shape(scope), f'After the reversal, the table of "{parent}"')
-    joint = aligned(upper, scope) * aligned(lower, scope)
+    joint = aligned(upper.values, upper.scope, scope) * aligned(lower.values, lower.scope, scope)
     return with_factors(
         model,
         [
             Factor(scope[:-1], normalised(joint.sum(axis=-1)), key=lower.key),
             Factor(scope, normalised(joint), key=upper.key),
         ],
-    )
-
-
-def aligned(factor: Factor, scope: Sequence[str]) -> Table:
-    """The factor's values with one axis for each name in `scope`, of length 1 where it has none."""
-    missing = [name for name in scope if name not in factor.scope]
-    names = [*factor.scope, *missing]
-    return factor.values.reshape(factor.values.shape + (1,) * len(missing)).transpose(
-        [names.index(n) for n in scope]
     )
