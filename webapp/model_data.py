@@ -129,6 +129,20 @@ class ModelData:
             known[basis] = matching
         return matching
 
+    def with_file(self, file: CaseFile, model: Network) -> "ModelData":
+        """Choices carry over to columns of the same name. Under another header, a match by name wins."""
+        columns, data = self.choices.columns, file.dataset
+        if self.file and list(self.dataset) != list(data):
+            crossed = {
+                column
+                for column, name in self._chosen(model).items()
+                if name
+                and name != column
+                and (column in model.indices or (name in data and columns.get(name) != ""))
+            }
+            columns = {column: key for column, key in columns.items() if column not in crossed}
+        return replace(self.choosing(columns=columns), file=file).pinned(model)
+
     def pinned(self, model: Network) -> "ModelData":
         """With each match by name made a choice, so that it follows a variable that is renamed."""
         chosen = self._chosen(model)

@@ -1,5 +1,6 @@
 """A browser without the browser: it speaks to the application as the page does."""
 
+import io
 import secrets
 
 import msgspec
@@ -70,6 +71,16 @@ class Client:
         reply = self.http.post("/_dash-update-component", json=body)
         assert reply.status_code == 200
         return reply.json
+
+    def drop(self, **files):
+        """A file's name has _ for its dots."""
+        named = [(io.BytesIO(data), name.replace("_", ".")) for name, data in files.items()]
+        return self.follow(self.http.post("/api/open", data={"model": self.id, "file": named}).json)
+
+    def follow(self, outcome):
+        if outcome.get("open"):
+            self.open(outcome["open"])
+        return self.send(outcome["command"]) if outcome.get("command") else outcome
 
     def key(self, name):
         return next(key for key, node in self.scene["nodes"].items() if node["name"] == name)

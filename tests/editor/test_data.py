@@ -1,6 +1,5 @@
 """A model's data behind the page: storing it, keeping it private, and fitting beside edits."""
 
-import io
 import threading
 
 import msgspec
@@ -20,17 +19,6 @@ CASES = b"patient,smoke,lung\nAda,yes,no\nBo,secretly,no\nCy,no,no\n"
 MEANING = {"type": "MeanValue", "column": "smoke", "text": "secretly", "value": "yes"}
 
 
-def drop(client, **files):
-    form = {
-        "model": client.id,
-        "file": [(io.BytesIO(data), name.replace("_", ".")) for name, data in files.items()],
-    }
-    reply = client.http.post("/api/open", data=form).json
-    if reply.get("open"):
-        client.open(reply["open"])
-    return client.send(reply["command"]) if reply.get("command") else reply
-
-
 def do(client, *commands):
     """Each after the results of the one before, as a user would."""
     for command in commands:
@@ -47,8 +35,22 @@ def stored(database):
     return b"".join(body for (body,) in database.rows("SELECT body FROM parts"))
 
 
+def test_a_new_file_goes_by_the_names_that_the_variables_have_now(client, database):
+    def columns():
+        document = read_model(database, client.id)[0]
+        return document.data.matching(document.model).columns
+
+    client.drop(cases_csv=CASES)
+    renames = {"smoke": "habit", "bronc": "smoke"}
+    do(client, *({"type": "Rename", "key": client.key(old), "value": new} for old, new in renames.items()))
+    client.drop(corrected_csv=CASES.replace(b"secretly", b"yes"))
+    assert columns() == {"patient": None, "smoke": "habit", "lung": "lung"}
+    client.drop(other_csv=b"habit,smoke\nyes,no\n")
+    assert columns() == {"habit": "habit", "smoke": "smoke"}
+
+
 def test_data_choices_and_locks_survive_a_restart_and_a_rename(client, database):
-    drop(client, cases_csv=CASES)
+    client.drop(cases_csv=CASES)
     assert "row 3" in do(client, "StartFit") + panels(client)
     lung = read_model(database, client.id)[0].model.table("lung").key
     rename = {"type": "Rename", "key": client.key("smoke"), "value": "habit"}
@@ -63,14 +65,14 @@ def test_data_choices_and_locks_survive_a_restart_and_a_rename(client, database)
 
 
 def test_data_stays_private_and_goes_with_its_model(app, client, database):
-    drop(client, cases_csv=CASES)
+    client.drop(cases_csv=CASES)
     do(client, MEANING)
     client.act(type="Manage", verb="share", model=client.id)
     ((token,),) = database.rows("SELECT token FROM shares")
     visitor = Client(app)
     assert "another browser's" in visitor.act(type="StartFromData", model=client.id)["error"]
     visitor.id = client.id
-    assert "another browser's" in drop(visitor, other_csv=CASES)["error"]
+    assert "another browser's" in visitor.drop(other_csv=CASES)["error"]
     visitor.open(visitor.act(type="Enter", path=f"/s/{token}")["open"])
     assert "no longer has that file" in do(visitor, "TakeUpload")
     assert stored(database).count(b"Ada") == 1
@@ -91,7 +93,7 @@ def test_a_long_fit_holds_up_no_edit_and_can_be_cancelled(client, monkeypatch):
             ended.set()
 
     monkeypatch.setattr(fitting, "fit", endless)
-    drop(client, cases_csv=CASES)
+    client.drop(cases_csv=CASES)
     do(client, MEANING)
     client.send({"type": "StartFit"})
     reply = client.send({"type": "Observe", "key": client.key("xray"), "state": "yes"})
@@ -103,14 +105,14 @@ def test_a_long_fit_holds_up_no_edit_and_can_be_cancelled(client, monkeypatch):
 
 
 def test_a_fit_to_an_older_model_is_not_applied(client):
-    drop(client, cases_csv=CASES)
+    client.drop(cases_csv=CASES)
     do(client, MEANING, "StartFit")
     reply = client.send({"type": "AddState", "key": client.key("smoke")}, {"type": "ApplyFit"})
     assert "changed after that fit" in reply["notices"][0]["text"]
 
 
 def test_unknown_values_become_states_or_missing_only_when_asked(client):
-    drop(client, cases_csv=CASES)
+    client.drop(cases_csv=CASES)
     assert "unknown value" in do(client, {"type": "ObserveRow", "value": "3"})
     do(client, {"type": "AdoptValues", "column": "smoke"})
     assert client.model().variable("smoke").states == ("yes", "no", "secretly")
@@ -127,7 +129,7 @@ def test_unknown_values_become_states_or_missing_only_when_asked(client):
 
 def test_an_empty_model_takes_its_variables_from_the_file_in_one_step(client):
     client.open(client.act(type="NewModel", directed=False)["open"])
-    drop(client, cases_txt=CASES)
+    client.drop(cases_txt=CASES)
     assert (client.model().name, client.model().names) == ("cases", ("patient", "smoke", "lung"))
     do(client, "Undo")
     assert client.model().names == ()
@@ -140,7 +142,7 @@ def test_every_page_outlives_what_it_shows(client, make):
         "model_pgm_json": pgm.formats.write(model, "native").text.encode(),
         "cases_csv": pgm.sample(model, 40).encoded(),
     }
-    drop(client, **files)
+    client.drop(**files)
     first = model.names[0]
     do(
         client,

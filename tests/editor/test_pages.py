@@ -1,21 +1,14 @@
-"""Every page, used at random while the model under it is edited, renamed, observed and deleted.
-
-PGM_STEPS and PGM_SEED make for a longer or another run.
-"""
+"""Every page, used at random while the model under it is edited, renamed, observed and deleted."""
 
 import json
-import os
 import random
 
 import pytest
 
-from tests.editor.test_sequences import some_commands
-from webapp.commands import evidence, fitting, scenarios, viewing
+from tests.editor.chances import SEED, STEPS, some_commands, some_finding
+from webapp.commands import fitting, viewing
 from webapp.pages import PAGES
 from webapp.storage.library import read_model
-
-STEPS = int(os.environ.get("PGM_STEPS", "25"))
-SEED = int(os.environ.get("PGM_SEED", "0"))
 
 
 def controls(part):
@@ -33,20 +26,6 @@ def controls(part):
 def options(props):
     children = props.get("children") if isinstance(props.get("children"), list) else []
     return [child for child in children if isinstance(child, dict) and child["type"] == "Option"]
-
-
-def some_finding(chance, document):
-    variable = chance.choice(document.model.variables)
-    state, weights = chance.choice(variable.states), tuple(chance.choice("013") for _ in variable.states)
-    return chance.choice(
-        [
-            evidence.Intervene(variable.key, state),
-            evidence.RuleOut(variable.key, state),
-            evidence.Weigh(variable.key, chance.choice(["likelihood", "held"]), variable.states, weights),
-            scenarios.SaveScenario(chance.choice("abc")),
-            evidence.Retract(),
-        ]
-    )
 
 
 def use(client, chance, document, kind, deed, values):

@@ -1,105 +1,154 @@
-"""Long seeded runs of mixed commands, against the editor's invariants."""
+"""Long seeded runs that cross the features, against the editor's invariants."""
 
 import random
 
 import msgspec
+import numpy as np
 import pytest
 
+import pgm_engine as pgm
 from pgm_engine.drawing.cards import percent
-from pgm_engine.drawing.keys import compound_key
-from tests.enumeration import joint, marginals
-from webapp.commands import arranging, clipboard, connections, evidence, nodes, states, tables, undo, viewing
+from pgm_engine.model.findings import intervenes
+from tests.analysis import oracle
+from tests.editor.chances import SEED, STEPS, some_commands, some_finding
+from tests.editor.conftest import OWNER
+from tests.enumeration import joint
+from webapp.app import create_app
+from webapp.commands import fitting, undo, viewing
+from webapp.pages import pages_under
 from webapp.storage.library import read_model
 
-MOST_VARIABLES = 9
+PAGES_THAT_KEEP_THE_CARDS = ["inspect", "structure", *(page.name for page in pages_under("Analyse"))]
 
 
-def some_commands(chance, document):
-    model, pick = document.model, chance.choice
-    point = chance.randrange(900), chance.randrange(900)
-    add = nodes.AddNode(f"{chance.getrandbits(48):012x}", point, make_room=True)
-    if len(model.variables) < 2:
-        return [add]
-    one, other = chance.sample(list(model.variables), 2)
-    state, word = pick(one.states), pick(["a", "b", "yes", "lung", "<i>", " "])
-    both = viewing.Select((one.key, other.key))
-    choices = [
-        [nodes.Rename(one.key, word)],
-        [connections.Connect(one.key, other.key)],
-        [connections.Connect(other.key, one.key)],
-        [connections.Delete((one.key,))],
-        [connections.MoveParent(one.key, other.key, -1)],
-        [
-            both,
-            pick(
-                [connections.AddFactor(), clipboard.Copy(), arranging.Align("x", 0), arranging.AutoLayout()]
-            ),
-        ],
-        [states.AddState(one.key, word) if len(one.states) < 3 else states.RemoveState(one.key, state)],
-        [
-            pick(
-                [
-                    states.RenameState(one.key, state, word),
-                    states.MoveState(one.key, state, 1),
-                    states.RemoveState(one.key, state),
-                ]
+class Run:
+    def __init__(self, client, database, chance):
+        self.client, self.database, self.chance = client, database, chance
+
+    @property
+    def stored(self):
+        return read_model(self.database, self.client.id)[0]
+
+    def undoably(self, *commands):
+        """Whatever one command changes, one undo restores exactly, and one redo repeats."""
+        before = contents(self.stored)
+        self.client.send(*commands)
+        if (after := contents(self.stored)) != before and not isinstance(commands[-1], undo.Undo | undo.Redo):
+            for step, expected in (undo.Undo(), before), (undo.Redo(), after):
+                self.client.send(step)
+                assert contents(self.stored) == expected
+
+    def edit(self):
+        self.undoably(*some_commands(self.chance, self.stored))
+
+    def enter_evidence(self):
+        if self.stored.model.variables:
+            self.undoably(some_finding(self.chance, self.stored))
+
+    def turn_page(self):
+        self.client.send(viewing.ShowPage(self.chance.choice(PAGES_THAT_KEEP_THE_CARDS)))
+
+    def convert(self):
+        source = self.stored
+        self.client.follow(
+            self.client.act(type="OpenResult", model=self.client.id, tab={"page": "converting"})
+        )
+        if joint(source.model).any():
+            made = self.stored
+            assert type(made.model) is not type(source.model)
+            assert distribution(made.model) == pytest.approx(distribution(source.model), abs=1e-9)
+            assert made.findings == ({} if intervenes(source.findings) else source.findings)
+
+    def export_and_import(self):
+        source, format = self.stored.model, self.chance.choice(["native", "uai", "xdsl", "bif", "net"])
+        reply = self.client.post(
+            "download", model=self.client.id, download={"type": "ModelFile", "format": format}
+        )
+        name = f"model_{format.replace('native', 'pgm_json')}"
+        if not reply.is_json and "open" in self.client.drop(**{name: reply.data}):
+            assert np.sort(joint(self.stored.model), axis=None) == pytest.approx(
+                np.sort(joint(source), axis=None)
             )
-        ],
-        [evidence.Observe(one.key, state)],
-        [tables.Define(pick(["table", "noisy-max", "deterministic", "and", "or"]), (one.key,))],
-        [
-            viewing.SetView(
-                "kind", pick(["network", "network", "triangulated", "factor-graph", "junction-tree"])
-            )
-        ],
-        [viewing.SetView("cliques", pick(["none", "moral", "triangulated"])), viewing.Select((one.key,))],
-        [pick([undo.Undo(), undo.Redo()])],
-    ]
-    if len(model.variables) < MOST_VARIABLES:
-        choices += [[add], [add], [both, pick([clipboard.Duplicate(), clipboard.Paste()])]]
-    if model.edges:
-        edge = compound_key("edge", model, pick(model.edges))
-        choices += [[connections.Reverse(edge)], [connections.Delete((edge,), confirmed=True)]]
-    if model.factors:
-        table = tables.table_ref(document, pick(model.factors))
-        choices += [[tables.SetCells(table, chance.randrange(2), 0, pick(["0", "1", "0.3\t=", "2"]))]]
-        choices += [[tables.FillRows(table, pick(["normalise", "complete", "uniform"]))]]
-    return pick(choices)
+
+    def fit(self):
+        model = self.stored.model
+        if not (model.variables and joint(model).any()):
+            return
+        data = pgm.sample(model, 40, seed=self.chance.randrange(99))
+        assert "error" not in self.client.drop(cases_csv=data.encoded())
+        self.client.send(fitting.StartFit())
+        self.client.settle()
+        self.undoably(fitting.ApplyFit())
+        assert joint(self.stored.model) == pytest.approx(joint(pgm.fit(model, data).model))
+        self.turn_page()
+
+    def reload(self):
+        tab = self.client.tab
+        self.client.open(self.client.id)
+        self.client.tab = tab
+
+    def restart(self):
+        self.client.http.application = create_app(self.database, OWNER)
+        self.reload()
+
+    def check(self):
+        client = self.client
+        client.panels()
+        stored, patched, client.stamp = self.stored, client.scene, ""
+        assert stored.model == client.model()
+        client.settle()
+        assert unordered(client.scene) == unordered(patched)
+        if client.tab["view"]["kind"] != "junction-tree":
+            check_graph(client.scene, stored.model, client.tab["view"]["kind"])
+            check_bars(client.scene, stored)
 
 
 @pytest.mark.parametrize(("example", "seed"), [("Asia", 1), ("Sprinkler", 2), ("Misconception", 3)])
-def test_the_canvas_the_store_and_enumeration_agree_after_every_command(
-    client, database, caplog, example, seed
-):
+def test_the_canvas_the_store_and_enumeration_agree_after_every_step(client, database, caplog, example, seed):
     client.open(client.act(type="OpenExample", name=example)["open"])
-    chance, first = random.Random(seed), client.model()
+    run = Run(client, database, chance := random.Random(f"{seed} {SEED}"))
+    shares = {run.edit: 30, run.enter_evidence: 8, run.turn_page: 4, run.reload: 2, run.fit: 2}
+    shares |= {run.convert: 1, run.export_and_import: 1, run.restart: 1}
+    for step in chance.choices(list(shares), list(shares.values()), k=6 * STEPS):
+        step()
+        run.check()
+    assert [record.exc_text for record in caplog.records] == []
+
+
+def test_a_long_run_of_edits_is_undone_to_its_start(client, database):
+    chance, first = random.Random(SEED), client.model()
     for _ in range(150):
         client.send(*some_commands(chance, read_model(database, client.id)[0]))
-        client.settle()
-        stored, _ = read_model(database, client.id)
-        assert stored.model == client.model()
-        if client.tab["view"]["kind"] != "junction-tree":
-            check_canvas(client.scene, stored)
-    patched, client.stamp = client.scene, ""
-    client.settle()
-    assert unordered(client.scene) == unordered(patched)
     client.send(*[undo.Undo()] * 300)
     assert client.model() == first
-    assert not caplog.records
+
+
+def contents(document):
+    file = document.data.file
+    return document.model, document.findings, document.data.choices, file and file.body
+
+
+def distribution(model):
+    return joint(model) / joint(model).sum()
 
 
 def unordered(scene):
     return msgspec.to_builtins(scene | {"focus": sorted(scene["focus"] or [])})
 
 
-def check_canvas(scene, document):
-    model = document.model
-    shown = {
-        node["name"]: (node["x"], node["y"]) for node in scene["nodes"].values() if node["kind"] == "variable"
-    }
+def check_graph(scene, model, view):
+    nodes = scene["nodes"]
+    shown = {node["name"]: (node["x"], node["y"]) for node in nodes.values() if node["kind"] == "variable"}
     assert shown == {variable.name: variable.position for variable in model.variables}
-    if joint(model, document.evidence).sum() > 0:
-        for name, expected in marginals(model, document.evidence).items():
-            bars, numbers = scene["readouts"][model.variable(name).key]
-            assert bars["fractions"] == pytest.approx(expected, abs=6e-4)
-            assert [text == "0%" for text in numbers["lines"]] == [percent(p) == "0%" for p in expected]
+    edges = [link for link in scene["links"].values() if link["selectable"]]
+    ends = {(nodes[link["source"]]["name"], nodes[link["target"]]["name"]) for link in edges}
+    assert view == "factor-graph" or ends == set(model.edges)
+
+
+def check_bars(scene, document):
+    model, weights = document.model, oracle.weights(document.model, document.evidence)
+    for variable in model.variables if weights.any() else ():
+        expected = oracle.marginal(model, weights, [variable.name]) / weights.sum()
+        bars, numbers = scene["readouts"][variable.key]
+        assert bars["fractions"] == pytest.approx(expected, abs=6e-4)
+        assert [text == "0%" for text in numbers["lines"]] == [percent(p) == "0%" for p in expected]

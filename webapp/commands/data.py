@@ -35,8 +35,7 @@ class TakeUpload(Command, frozen=True):
             raise PgmError("The server no longer has that file. Drop it again.")
         label, state = f"Open {upload.file.dataset.name}", state.showing(page="columns", dialog="")
         if upload.start is None or state.model.variables:
-            # Choices made for an earlier file carry over to columns of the same name.
-            return state.with_data(label, replace(state.document.data, file=upload.file).pinned(state.model))
+            return state.with_data(label, state.document.data.with_file(upload.file, state.model))
         made, state = upload.start.model, state.telling(start_notice(upload.start))
         name = made.name if state.model.name == "Untitled" else state.model.name
         model = replace(state.model, variables=made.variables, factors=made.factors, name=name)
