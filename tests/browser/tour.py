@@ -31,9 +31,9 @@ def _editing(editor, _):
     yield "an unbalanced row"
     editor.press("Control+z").select("dysp").press("o")
     yield "noisy-OR"
-    editor.press("Control+z").select("either")
+    editor.press("Control+z").select("either").choose("Defined as", "OR")
     yield "a gate"
-    editor.select("tub", "lung", "bronc")
+    editor.press("Control+z").select("tub", "lung", "bronc")
     yield "several nodes"
     editor.click(editor.between("smoke", "bronc"))
     yield "an arc"
@@ -102,9 +102,7 @@ def _analyses(editor, _):
         if page.tab == "Analyse":
             editor.show(page.title)
             yield page.name
-    editor.push(
-        "P(smoke = yes)" if editor.button("P(smoke = yes)").count() else "P(lung = yes | smoke = yes)"
-    )
+    editor.push("P(lung = yes | smoke = yes)")
     editor.fill("Bring the target to", "20%")
     yield "a parameter"
     editor.observe("tub", 0).observe("either", 1).push("Why?")
