@@ -55,7 +55,7 @@ def caveats(model: Network, results: Results) -> list[str]:
     lines = []
     if unbalanced := [factor.scope[-1] for factor in model.factors if factor.draft is not None]:
         lines.append(
-            f"The marginals do not reflect what is typed for {listed(unbalanced, 3)}: "
+            f"The marginals ignore what is typed for {listed(unbalanced, 3)}: "
             "a row that does not sum to 1 counts with its last valid numbers."
         )
     if results.posterior is not None and not results.posterior.exact:

@@ -28,9 +28,7 @@ def test_every_cell_is_labelled_by_its_states(editor):
 def test_a_row_that_does_not_sum_to_one_is_marked_kept_and_fixed_in_one_click(editor):
     editor.select("smoke").enter("1.5")
     expect(editor.page.locator("#grid .sum.unbalanced")).to_have_text("2")
-    expect(editor.page.locator(".banner")).to_contain_text(
-        "The marginals do not reflect what is typed for smoke"
-    )
+    expect(editor.page.locator(".banner")).to_contain_text("The marginals ignore what is typed for smoke")
     assert editor.bars("smoke") == ["50.0%", "50.0%"]
     editor.page.reload()
     expect(editor.settle().cell(0, 0)).to_have_text("1.5")

@@ -7,7 +7,8 @@ from tests.browser.tour import tour
 
 # Whatever reaches past the window or its panel, and is in no part that scrolls sideways.
 _CLIPPED = """() => [...document.querySelectorAll(":is(#toolbar, #stage, #pages, dialog[open], .menu) *")]
-  .filter((each) => each.checkVisibility() && !each.closest(".data-table *, #grid *, svg *, #canvas, #notices"))
+  .filter((each) => each.checkVisibility())
+  .filter((each) => !each.closest(".data-table *, #grid *, svg *, #canvas, #notices"))
   .filter((each) => {
     const [box, frame] = [each, each.closest("#pages, dialog, body")].map((e) => e.getBoundingClientRect());
     const isOverfull = each.matches("button") && each.scrollWidth > each.clientWidth + 1;

@@ -28,7 +28,8 @@ def render(context: Context) -> Content:
     chart = result.chart(min(telling, _MOST_SHOWN))
     clicks = [EditFinding(context.model.variable(name).key) for name in chart.labels]
     rest = len(result) - len(chart.labels)
-    others = f"Not shown: {counted(rest, 'node')} with {'fewer' if telling > _MOST_SHOWN else 'no'} bits."
+    amount = "less" if telling > _MOST_SHOWN else "nothing"
+    others = f"Not shown: {counted(rest, 'node')} that would tell {amount}."
     return [
         picker,
         section(

@@ -46,7 +46,7 @@ def _outer_product(f: SumOfProducts, g: SumOfProducts) -> list[Piece]:
     if max(len(f.scope), len(g.scope)) > _MOST_VARIABLES:
         return [remark(f"The products are written out for up to {_MOST_VARIABLES} variables a side.")]
     rows = [f.row(at) for at in range(min(f.size, _MOST_ROWS))]
-    columns = [g.row(at) for at in range(min(g.size, _MOST_COLUMNS))]
+    columns = [g.row(at) for at in range(min(g.size, _MOST_COLUMNS if len(f.scope) < 3 else 2))]
     header = [f"{names_text(f.scope)} ╲ {names_text(g.scope)}", "f", *(", ".join(c.states) for c in columns)]
     cells = [
         ["g", "", *(weight(column.log_product) for column in columns)],

@@ -1,7 +1,7 @@
 // Panning and zooming to what should be seen.
 
 const MARGIN = { x: 44, top: 72, bottom: 64 }; // room for the status and the legend
-const LARGEST_FIT = 1.15;
+const LARGEST_FIT = { zoom: 1.15, upToHeight: 760 }; // On a taller canvas, such as a projector's, it grows.
 const READABLE_ZOOM = 0.6;
 const FLIGHT_MS = 220;
 
@@ -33,8 +33,9 @@ export class Viewport {
 
   fit() {
     const nodes = [...this.canvas.scene.nodes.values()];
+    const largest = LARGEST_FIT.zoom * Math.max(1, this.cy.height() / LARGEST_FIT.upToHeight);
     this.cy.stop().viewport(
-      nodes.length ? this.#framing(bounds(nodes), LARGEST_FIT) : { zoom: 1, pan: { x: 0, y: 0 } },
+      nodes.length ? this.#framing(bounds(nodes), largest) : { zoom: 1, pan: { x: 0, y: 0 } },
     );
   }
 
