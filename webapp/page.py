@@ -144,7 +144,9 @@ def _stage() -> Component:
 def _side_panel() -> Component:
     places = ["above pages", *(page.name for page in PAGES), "below pages"]
     pages = html.Div([slot for place in places for slot in _slots(place)], id="pages")
-    return html.Aside([html.Div(id="splitter"), html.Nav(_slots("tabs")), pages], id="side")
+    return html.Aside(
+        [html.Div(id="splitter", title="Drag to widen the panel"), html.Nav(_slots("tabs")), pages], id="side"
+    )
 
 
 def _dialog(name: str, title: str) -> Component:

@@ -8,7 +8,6 @@ from pathlib import Path
 import font_roboto
 from PIL import ImageFont
 
-FONT_FAMILY = "Roboto"
 FONT_STACK = "Roboto, Helvetica, Arial, sans-serif"
 REGULAR_FONT = Path(font_roboto.font_files["Roboto"])
 BOLD_FONT = Path(font_roboto.font_files["RobotoBold"])

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pgm_engine.errors import PgmError
 from pgm_engine.graph.derived import once_per_model
 from pgm_engine.learning.cases import Cases
-from pgm_engine.learning.climbing import climb
+from pgm_engine.learning.climbing import Step, climb
 from pgm_engine.learning.conditional import Conditional
 from pgm_engine.learning.dataset import quoted
 from pgm_engine.learning.matching import Matching, matched
@@ -92,8 +92,7 @@ def fit(
     part, locks = informed_part(model, cases.states), _locks(model, locked, unlocked)
     free = [index for index, factor in enumerate(part.factors) if factor.key not in locks]
     tally, history = Tally(part, cases), list[float]()
-    is_directed = isinstance(model, BayesianNetwork)
-    fitter = (Conditional if is_directed else Proportional)(
+    fitter = (Conditional if isinstance(model, BayesianNetwork) else Proportional)(
         tally, free, float(pseudo_count), lambda fraction: progress(Climbing(history, fraction))
     )
     last = fitter.update(fitter.start(random))
@@ -104,7 +103,13 @@ def fit(
     for step in islice(steps, max(max_steps - 1, 0)):
         history.append(step.objective)
         last = step
-    converged = next(steps, None) is None
+    return _outcome(model, tally, free, last, history, converged=next(steps, None) is None)
+
+
+def _outcome(
+    model: Network, tally: Tally, free: Sequence[int], last: Step, history: Sequence[float], converged: bool
+) -> Fit:
+    part, cases, is_directed = tally.model, tally.cases, isinstance(model, BayesianNetwork)
     olds = [part.factors[index] for index in free]
     new = {
         old.key: Factor(old.scope, table, key=old.key) for old, table in zip(olds, last.tables, strict=True)

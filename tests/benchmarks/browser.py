@@ -206,7 +206,7 @@ def until_settled(editor, before, gesture, after):
     gesture()
     editor.settle()
     elapsed = 1000 * (time.perf_counter() - started)
-    is_refused = editor.page.locator("#panel-progress .error, .notice.error").count()
+    is_refused = editor.page.locator("#panel-navigation-progress .error, .notice.error").count()
     if after:
         after()
     return f"{'refused in ' * bool(is_refused)}{milliseconds(elapsed)}"

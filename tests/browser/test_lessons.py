@@ -143,7 +143,7 @@ def test_asia_separation_and_bayes_rule(editor):
     shows(editor.push("dysp"), "0.807967")
 
     shows(editor.show("Convert"), "tub ⊥ lung", "bronc ⊥ either | ")
-    editor.push("Open as a Markov network")
+    editor.push("Open as a Markov network").push("Clear 1 finding")
     priors = {"tub": "0.010400", "lung": "0.055000", "bronc": "0.450000", "either": "0.064828"}
     editor.show("Pass the messages").push("Last step")
     assert_beliefs(editor, "yes", **priors, xray="0.110290", dysp="0.435971")

@@ -56,7 +56,13 @@ def test_a_page_outlasts_whatever_is_done(client, database, caplog, page):
     for _ in range(STEPS):
         shown = client.panels()["response"]
         offered = list(
-            controls([part for name, part in shown.items() if name not in ("panel-tabs", "panel-view")])
+            controls(
+                [
+                    part
+                    for name, part in shown.items()
+                    if name not in ("panel-navigation-tabs", "panel-toolbar-view")
+                ]
+            )
         )
         document, roll = read_model(database, client.id)[0], chance.random()
         if roll < 0.25 or not document.model.variables:

@@ -1,44 +1,16 @@
 """Every way to change a document or a tab. Nothing here knows of Dash or of storage."""
 
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 import msgspec
 
 from pgm_engine import PgmError
-from webapp.commands import (
-    arranging,
-    clipboard,
-    connections,
-    data,
-    evidence,
-    fitting,
-    lessons,
-    nodes,
-    parameters,
-    scenarios,
-    states,
-    tables,
-    undo,
-    viewing,
-)
 from webapp.commands.state import Command, State
 
-__all__ = [
-    "arranging",
-    "clipboard",
-    "connections",
-    "data",
-    "evidence",
-    "fitting",
-    "lessons",
-    "nodes",
-    "parameters",
-    "scenarios",
-    "states",
-    "tables",
-    "undo",
-    "viewing",
-]
+for _module in iter_modules(__path__):
+    import_module(f"{__name__}.{_module.name}")
 
 _BY_NAME = {command.__name__: command for command in Command.__subclasses__()}
 

@@ -58,7 +58,7 @@ def render(context: Context) -> Content | None:
     ]
 
 
-def empty_canvas(context: Context) -> Content | None:
+def empty(context: Context) -> Content | None:
     if context.model.variables or context.model.notes:
         return None
     return [

@@ -8,9 +8,10 @@ from dash import html
 from pgm_engine import BayesianNetwork, marriages
 from pgm_engine.drawing.keys import compound_key
 from pgm_engine.words import counted, listed
-from webapp.commands.viewing import Select, SetView
+from webapp.commands.viewing import Select
 from webapp.context import Context
 from webapp.widgets import Content, Piece, remark, section, toggle
+from webapp.widgets.views import edge_toggle, view_toggle
 
 _MOST_LISTED = 50
 
@@ -29,11 +30,9 @@ def render(context: Context) -> Content:
             f"Maximal cliques of the {graph}",
             remark(f"{cut}{counted(len(cliques.cliques), 'clique')}."),
             *_cliques(context, cliques.cliques),
-            aside=_switch("cliques", view.cliques, "moral", "none"),
+            aside=view_toggle("Show", view, "cliques", "moral", "none", "switch"),
         ),
-        section(
-            "Fill-in edges", fill, aside=_edge_switch("fill_edges", view.fill_edges, view.shows_fill_edges)
-        ),
+        section("Fill-in edges", fill, aside=edge_toggle("Show", view, "fill_edges", "switch")),
         section(
             "Junction tree",
             remark(
@@ -41,24 +40,13 @@ def render(context: Context) -> Content:
                 "They are the maximal cliques of the triangulated graph.",
             ),
             *_cliques(context, tree.cliques),
-            aside=_switch("kind", view.kind, "junction-tree", "network"),
+            aside=view_toggle("Show", view, "kind", "junction-tree", "network", "switch"),
         ),
         section("Elimination order", remark(listed(tree.order, _MOST_LISTED), look="plain")),
         section("Topological order", remark(listed(model.topological_order, _MOST_LISTED), look="plain"))
         if isinstance(model, BayesianNetwork)
         else None,
     ]
-
-
-def _switch(setting: str, now: object, on: object, off: object) -> Piece:
-    return toggle("Show", now == on, SetView(setting, off if now == on else on), "switch")
-
-
-def _edge_switch(setting: str, is_chosen: bool, is_shown: bool) -> Piece:
-    """It cannot be turned off while another overlay needs these edges."""
-    return toggle(
-        "Show", is_shown, SetView(setting, not is_shown), "switch", disabled=is_shown and not is_chosen
-    )
 
 
 def _pairs(pairs: Sequence[tuple[str, str]], otherwise: str) -> Piece:
@@ -73,7 +61,7 @@ def _moral(context: Context, model: BayesianNetwork) -> Piece:
     return section(
         "Moral edges",
         _pairs(list(marriages(model)), "None: parents that share a child are joined already."),
-        aside=_edge_switch("moral_edges", context.tab.view.moral_edges, context.tab.view.shows_moral_edges),
+        aside=edge_toggle("Show", context.tab.view, "moral_edges", "switch"),
     )
 
 

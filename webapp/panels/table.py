@@ -25,7 +25,7 @@ def _fits(factor: Factor | None) -> bool:
     return factor is not None and editable_rows(factor).size <= MAX_SHEET_CELLS
 
 
-def heading(context: Context) -> Content | None:
+def render(context: Context) -> Content | None:
     if (factor := context.table) is None:
         return None
     title = html.P(factor_title(context.model, factor), className="formula")

@@ -6,7 +6,8 @@ from webapp.commands.nodes import DescribeModel
 from webapp.commands.undo import Redo, Undo
 from webapp.commands.viewing import SetView
 from webapp.context import Context
-from webapp.widgets import Content, choice, icon_button, menu, text_field, toggle
+from webapp.widgets import Content, choice, icon_button, menu, text_field
+from webapp.widgets.views import edge_toggle, view_toggle
 
 _VIEWS = {
     "network": "Network",
@@ -31,56 +32,43 @@ def history(context: Context) -> Content:
 
 def view(context: Context) -> Content:
     shown, imposed = context.sight.view, context.sight.study.imposed if context.sight.study else {}
-    views = {kind: name for kind, name in _VIEWS.items() if context.is_directed or kind != "moral"}
     is_set = "kind" in imposed
-    is_graph = shown.kind not in ("junction-tree", "factor-graph") and "cliques" not in imposed
-    edges = [
-        ("Moral edges", "moral_edges", shown.moral_edges, shown.shows_moral_edges),
-        ("Fill-in edges", "fill_edges", shown.fill_edges, shown.shows_fill_edges),
+    views = {kind: name for kind, name in _VIEWS.items() if context.is_directed or kind != "moral"}
+    takes_overlays = shown.kind not in ("junction-tree", "factor-graph") and "cliques" not in imposed
+    items = [
+        *_added_edges(context, takes_overlays),
+        *_cliques(context, takes_overlays),
+        html.H3("Look"),
+        view_toggle("Compact nodes", shown, "nodes", "circles", "bars", disabled="nodes" in imposed),
+        view_toggle("Dark theme", shown, "theme", "dark", "light"),
     ]
-    cliques = {
+    options = {"": "Set by the lesson"} if is_set else views
+    return [
+        choice("View", options, shown.kind, SetView("kind", ""), "bare", disabled=is_set),
+        menu("Overlays", "layers", items),
+    ]
+
+
+def _added_edges(context: Context, is_possible: bool) -> Content:
+    shown = context.sight.view
+    return [
+        html.H3("Added edges"),
+        edge_toggle("Moral edges", shown, "moral_edges", disabled=not is_possible)
+        if context.is_directed
+        else None,
+        edge_toggle("Fill-in edges", shown, "fill_edges", disabled=not is_possible),
+    ]
+
+
+def _cliques(context: Context, is_possible: bool) -> Content:
+    graphs = {
         "moral": "Of the moral graph" if context.is_directed else "Of the graph as drawn",
         "triangulated": "Of the triangulated graph",
     }
-    overlays = [
-        html.H3("Added edges"),
-        *(
-            toggle(
-                label, is_on, SetView(setting, not is_on), disabled=not is_graph or (is_on and not is_chosen)
-            )
-            for label, setting, is_chosen, is_on in edges[not context.is_directed :]
-        ),
+    return [
         html.H3("Maximal cliques"),
         *(
-            toggle(
-                label,
-                shown.cliques == graph,
-                SetView("cliques", "none" if shown.cliques == graph else graph),
-                disabled=not is_graph,
-            )
-            for graph, label in cliques.items()
+            view_toggle(label, context.sight.view, "cliques", graph, "none", disabled=not is_possible)
+            for graph, label in graphs.items()
         ),
-        html.H3("Look"),
-        toggle(
-            "Compact nodes",
-            shown.nodes == "circles",
-            SetView("nodes", "bars" if shown.nodes == "circles" else "circles"),
-            disabled="nodes" in imposed,
-        ),
-        toggle(
-            "Dark theme",
-            shown.theme == "dark",
-            SetView("theme", "light" if shown.theme == "dark" else "dark"),
-        ),
-    ]
-    return [
-        choice(
-            "View",
-            {"": "Set by the lesson"} if is_set else views,
-            shown.kind,
-            SetView("kind", ""),
-            "bare",
-            disabled=is_set,
-        ),
-        menu("Overlays", "layers", overlays),
     ]

@@ -12,7 +12,7 @@ export class Grid {
   /** It differs when the rows or columns do. */
   shape = null;
   cursor = new Cursor();
-  slot = byId("panel-grid");
+  slot = byId("panel-table-grid");
   display = new Display(this);
   #source = "";
   #typed = new Map();
