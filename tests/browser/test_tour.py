@@ -18,12 +18,10 @@ _CLIPPED = """() => [...document.querySelectorAll(":is(#toolbar, #stage, #pages,
 
 
 def barriers(editor, options):
-    violations = (
-        Axe().run(editor.page, options={"resultTypes": ["violations"], **options}).response["violations"]
-    )
+    run = "options => axe.run({ resultTypes: ['violations'], ...options }).then((found) => found.violations)"
     return [
         f"{violation['id']} at {node['target']}"
-        for violation in violations
+        for violation in editor.page.evaluate(run, options)
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]
@@ -32,6 +30,7 @@ def barriers(editor, options):
 @pytest.mark.parametrize(("width", "height", "is_dark"), [(1280, 720, False), (1920, 1080, True)])
 def test_no_stop_has_a_serious_fault(visit, tmp_path, width, height, is_dark):
     editor = visit(viewport={"width": width, "height": height})
+    editor.page.evaluate(Axe().axe_script)
     options = {"runOnly": ["color-contrast"]} if is_dark else {}  # A theme changes nothing else.
     faults = [
         f"{stop}: {fault}"

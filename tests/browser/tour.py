@@ -138,7 +138,8 @@ def _markov(editor, _):
 
 
 def _empty(editor, _):
+    """All pages that need nodes look alike."""
     editor.menu("File", "New Bayesian network")
-    for page in PAGES:
+    for page in (PAGES[2], *(page for page in PAGES if not page.needs_nodes)):
         editor.push(page.tab) if first_page(page.tab) == page.name else editor.show(page.title)
         yield f"empty {page.name}"
