@@ -1,7 +1,9 @@
 """Computing each tab's study in the background. A tab that moves on cancels the one it had."""
 
 import logging
+import math
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ from pgm_engine import PgmError
 from webapp.studies.study import Interim, Progress
 
 MAX_JOBS = 8
+_SECONDS_BETWEEN_REPORTS = 0.25  # Each one makes the page refresh its panels.
 
 _log = logging.getLogger(__name__)
 
@@ -36,7 +39,7 @@ class Job:
     def __init__(self, subject: object, work: Callable[[Progress], object]) -> None:
         self.subject = subject
         self.is_cancelled = False
-        self._outcome = NOT_YET
+        self._outcome, self._reported = NOT_YET, -math.inf
         self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
         self._thread.start()
 
@@ -49,8 +52,9 @@ class Job:
             raise _Cancelled
         if isinstance(progress, Interim):
             self._outcome = Outcome(result=progress.result)
-        else:
+        elif time.monotonic() - self._reported > _SECONDS_BETWEEN_REPORTS:
             self._outcome = Outcome(result=self._outcome.result, progress=progress)
+            self._reported = time.monotonic()
 
     def _run(self, work: Callable[[Progress], object]) -> None:
         try:

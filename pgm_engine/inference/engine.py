@@ -110,7 +110,7 @@ class Inference:
         if repeated := first_repeat(scope):
             raise PgmError(f'A joint posterior cannot list "{repeated}" twice.')
         shape = self.model.shape(scope)
-        check_shape(shape, f"The joint posterior of {len(scope)} variables")
+        check_shape(shape, "The joint posterior")
         outcome = self._attempt_joint(scope, shape, evidence or {}, progress)
         if outcome.log10_weight == -math.inf:
             raise self._conflict(evidence or {}, progress)

@@ -20,6 +20,11 @@ from pgm_engine.model import Factor, MarkovNetwork, Variable
 _MODEL = MarkovNetwork([Variable("X", ["x"])], [Factor(["X"], [1])])
 
 
+def awaits_compiling() -> bool:
+    """Whether this is the first start, which compiles the kernels and keeps them."""
+    return awaits_caching(propagate)
+
+
 def warm_up() -> None:
     """Compile the kernels that marginals need, or load them from the cache.
 
@@ -27,7 +32,7 @@ def warm_up() -> None:
     meanwhile. Should that fail, they are compiled here.
     """
     command = [sys.executable, "-P", "-c", f"import {__name__} as warming; warming._search_and_approximate()"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) if awaits_caching(propagate) else nullcontext():
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) if awaits_compiling() else nullcontext():
         _propagate()
     _search_and_approximate()
 

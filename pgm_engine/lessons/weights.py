@@ -16,8 +16,6 @@ from pgm_engine.model import Network, Table, findings
 from pgm_engine.model.findings import Do, Evidence, RuledOut, finding_text
 from pgm_engine.model.tables import aligned
 
-_FEW_CELLS = 2_000  # Above this, a logarithm for each sum is quicker than one for each term.
-
 
 @dataclass(frozen=True, eq=False)
 class Weights:
@@ -49,21 +47,13 @@ class Weights:
         others = [name for name in self.scope if name not in scope]
         logs = self.over([*others, *scope])
         rows = logs.reshape(-1, *logs.shape[len(others) :])
-        return Weights(tuple(scope), _log_sum(rows), title)
+        return Weights(tuple(scope), np.asarray(np.logaddexp.reduce(rows)), title)
 
     def at(self, states: Mapping[str, int]) -> "Weights":
         """Keep only the given states of some variables, which leave the scope."""
         index = tuple(states.get(name, slice(None)) for name in self.scope)
         scope = tuple(name for name in self.scope if name not in states)
         return Weights(scope, np.asarray(self.logs[index]), self.title)
-
-
-def _log_sum(rows: Table) -> Table:
-    if rows.size < _FEW_CELLS:
-        return np.asarray(np.logaddexp.reduce(rows))
-    top = np.nan_to_num(rows.max(axis=0), neginf=0)
-    with np.errstate(divide="ignore"):
-        return np.asarray(np.log(np.exp(rows - top).sum(axis=0)) + top)
 
 
 def weights_of(scope: Sequence[str], values: Table, title: str = "") -> Weights:

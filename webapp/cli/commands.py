@@ -12,6 +12,7 @@ from pgm_engine.drawing.render import FIGURE_FORMATS
 from pgm_engine.drawing.view import Results
 from pgm_engine.drawing.wording import caveats
 from pgm_engine.formats.files import format_to_write, replace_file
+from pgm_engine.inference.warming import awaits_compiling, warm_up
 from pgm_engine.tabular import TABLE_FORMATS
 from webapp.cli import reports
 from webapp.cli.findings import findings
@@ -36,6 +37,7 @@ def infer(
     if output and output.exists() and output.samefile(file):
         raise pgm.PgmError(f"The marginals would overwrite the model in {file}. Choose another name.")
     observed = findings(model, evidence, evidence_file)
+    _compile_aloud()
     posterior = pgm.Inference(model).posterior(observed)
     _tell(caveats(model, Results(posterior=posterior)) if as_json or output else ())
     if suffix in TABLE_FORMATS:
@@ -73,7 +75,10 @@ def convert(file: Path, out: Path) -> None:
 def render(file: Path, out: Path, evidence: Sequence[str], evidence_file: Path | None, **style: Any) -> None:
     """Draw a model as SVG, PNG, PDF or TikZ."""
     model = _opened(file)
-    _tell(pgm.render(model, out, evidence=findings(model, evidence, evidence_file), **style))
+    observed = findings(model, evidence, evidence_file)
+    if style["nodes"] == "bars":
+        _compile_aloud()
+    _tell(pgm.render(model, out, evidence=observed, **style))
 
 
 def fit(file: Path, data: Path, out: Path, **options: Any) -> None:
@@ -92,6 +97,13 @@ def _opened(file: Path) -> pgm.Network:
     imported = formats.read_file(file)
     _tell(imported.notices)
     return imported.model
+
+
+def _compile_aloud() -> None:
+    """A first run at a terminal would otherwise seem to hang."""
+    if sys.stderr.isatty() and awaits_compiling():
+        _tell(["Compiling the engine. That happens once, and takes about 15 seconds."])
+        warm_up()
 
 
 def _tell(notices: Iterable[str]) -> None:
