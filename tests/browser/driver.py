@@ -66,7 +66,9 @@ class Editor:
 
     def settle(self):
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
-        self.page.wait_for_selector("#editor[data-busy=false]", timeout=90_000)
+        # Waiting for the selector itself would look only twice a second.
+        is_idle = "() => document.querySelector('#editor[data-busy=false]') !== null"
+        self.page.wait_for_function(is_idle, polling=15, timeout=90_000)
         return self
 
     def until(self, condition, tries=200):
