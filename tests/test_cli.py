@@ -248,4 +248,4 @@ def test_infer_needs_no_drawing_library_and_no_unicode_terminal():
     assert (result.returncode, result.stdout[:6]) == (0, r"\u0434")
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "pgm_engine" in imported
-    assert not imported & {"dash", "flask", "networkx", "PIL", "vl_convert", "fast_sugiyama"}
+    assert not imported & {"dash", "flask", "networkx", "PIL", "typst", "fast_sugiyama"}

@@ -1,30 +1,42 @@
-"""SVG to PNG and PDF, in a process of its own.
+"""SVG to PNG and PDF, by Typst in a process of its own.
 
-vl-convert holds Python's lock while it works, so a large picture would freeze a server, and Ctrl-C too.
+That process takes its memory with it when it ends, and if it runs out, the server lives on.
 The child runs this file as a script, which is why it imports nothing of the package.
 """
 
 import subprocess
 import sys
 from pathlib import Path
+from typing import Literal
+
+_POINTS_PER_INCH = 72
+# The picture comes as data, so nothing in it is read as markup.
+_PAGE = b"""
+#let (svg, width, height) = sys.inputs
+#set page(width: int(width) * 1pt, height: int(height) * 1pt, margin: 0pt, fill: none)
+#image(bytes(svg), width: 100%, height: 100%, fit: "stretch")
+"""
 
 
-def converted(svg: str, fonts: Path, png_scale: float | None) -> bytes | None:
-    """A PNG, or a PDF if there is no `png_scale`. None if the converter failed, as when memory runs out."""
-    command = [sys.executable, "-P", __file__, str(fonts), str(png_scale or "")]
+def converted(svg: str, format: Literal["png", "pdf"], width: int, height: int, fonts: Path) -> bytes | None:
+    """The size is in pixels, or a PDF's points. None if the converter failed, as when memory runs out."""
+    command = [sys.executable, "-P", __file__, format, str(width), str(height), str(fonts)]
     child = subprocess.run(command, input=svg.encode(), capture_output=True, check=False)
     return None if child.returncode else child.stdout
 
 
-def _convert(fonts: str, png_scale: str) -> None:
-    import vl_convert
+def _convert(format: str, width: str, height: str, fonts: str) -> bytes:
+    import typst
 
-    vl_convert.register_font_directory(fonts)
-    svg = sys.stdin.buffer.read().decode()
-    sys.stdout.buffer.write(
-        vl_convert.svg_to_png(svg, float(png_scale)) if png_scale else vl_convert.svg_to_pdf(svg)
+    return typst.compile(
+        _PAGE,
+        sys_inputs={"svg": sys.stdin.buffer.read().decode(), "width": width, "height": height},
+        font_paths=typst.Fonts(font_paths=[fonts]),
+        format="png" if format == "png" else "pdf",
+        ppi=_POINTS_PER_INCH,
+        pdf_tags=False,
     )
 
 
 if __name__ == "__main__":
-    _convert(*sys.argv[1:])
+    sys.stdout.buffer.write(_convert(*sys.argv[1:]))

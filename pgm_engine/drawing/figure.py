@@ -19,6 +19,7 @@ FigureFormat = Literal["svg", "png", "pdf", "tikz"]
 MAX_PNG_PIXELS, MAX_PNG_SIDE = 64_000_000, 32_000
 
 _LEAST_READABLE_SCALE = 0.4
+_LONGEST_PDF_SIDE = 14_400  # In points. Acrobat cuts a longer page off.
 
 
 def figure(
@@ -32,13 +33,18 @@ def figure(
         case "tikz":
             return tikz_text(picture).encode()
         case "png" | "pdf":
-            png_scale = _png_scale(picture, scale) if format == "png" else None
-            if data := converted(svg_text(picture), REGULAR_FONT.parent, png_scale):
+            scale = _png_scale(picture, scale) if format == "png" else _pdf_scale(picture)
+            width, height = (max(int(side * scale), 1) for side in (picture.width, picture.height))
+            if data := converted(svg_text(picture), format, width, height, REGULAR_FONT.parent):
                 return data
             raise PgmError(
                 f"The {format.upper()} could not be made, perhaps for lack of memory. Export an SVG."
             )
     raise PgmError(f'There is no figure format "{format}". The formats are svg, png, pdf and tikz.')
+
+
+def _pdf_scale(picture: Picture) -> float:
+    return min(1, _LONGEST_PDF_SIDE / max(picture.width, picture.height))
 
 
 def _png_scale(picture: Picture, wanted: float) -> float:

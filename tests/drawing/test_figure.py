@@ -114,6 +114,21 @@ def test_a_png_has_its_scale_and_background():
     assert (clear.size, clear.getpixel((0, 0))[3]) == ((792, 192), 0)
 
 
+@pytest.mark.parametrize("scale", [0.05, 0.78, 1.51, 3.3])
+def test_a_png_is_opaque_to_its_edge_at_any_scale(scale):
+    png = image(figure(pair_scene(), "png", scale=scale))
+    assert png.size == (int(264 * scale), int(64 * scale))
+    assert png.getchannel("A").getextrema() == (255, 255)
+
+
+def test_a_transparent_png_has_no_dark_fringe():
+    white = changed(node(0, 0), marks=(Box(-20, -20, 40, 40, 20, "#ffffff"),))
+    pixels = np.array(image(figure(pair_scene(nodes={"a": white}, links={}), "png", transparent=True)))
+    rim = pixels[(pixels[..., 3] > 0) & (pixels[..., 3] < 255)]
+    assert len(rim) > 50
+    assert rim[:, :3].min() == 255
+
+
 def test_a_png_draws_each_script_with_letters_of_its_own():
     cards = {
         letter: changed(node(0, 40 * row), marks=(Text(0, 0, (letter,), 20, "#000000"),))
@@ -143,6 +158,18 @@ def test_a_pdf_is_vector_with_its_font(rendered):
     assert pdf.startswith(b"%PDF")
     assert b"Roboto" in pdf
     assert not re.search(rb"/Subtype\s*/Image", pdf)
+
+
+@pytest.mark.parametrize(("apart", "page"), [(200, [264, 64]), (28_736, [14_400, 32])])
+def test_a_pdf_has_a_point_for_each_pixel_up_to_the_largest_page(apart, page):
+    pdf = figure(pair_scene(nodes={"a": node(0, 0), "b": node(apart, 0)}), "pdf")
+    assert [float(n) for n in re.search(rb"/MediaBox ?\[0 0 (.*?)\]", pdf)[1].split()] == page
+
+
+@pytest.mark.parametrize("name", ["🌧 rain", '")#panic("'])
+def test_a_pdf_takes_emoji_and_markup_as_text(name):
+    card = changed(node(0, 0), marks=(Text(0, 0, (name,), 20, "#000000"),))
+    assert figure(pair_scene(nodes={"a": card}, links={}), "pdf").startswith(b"%PDF")
 
 
 def test_names_stay_text_in_svg(rendered):
