@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pgm_engine.graph.buckets import BucketTree
 from pgm_engine.graph.compiled import NONE, Floats, Integers, Plain, Records, at, fixed_kernel, helper
 from pgm_engine.inference.layout import Memory, Scratch
-from pgm_engine.inference.propagation import FACTOR_BELIEFS, Goal, take_steps
+from pgm_engine.inference.propagation import FACTOR_BELIEFS, LAST_BELIEF, Goal, take_steps
 
 
 class Batch(NamedTuple):
@@ -39,12 +39,13 @@ def propagate(
     """Take these steps under `states` as each row changes them, and return the last row's log10 weight."""
     tree, memory, scratch = BucketTree(*workspace[0]), Memory(*workspace[1]), Scratch(*workspace[2])
     batch, tables, start, log10_weight = Batch(*plain_batch), memory.tables, 0, 0.0
-    wants_marginal = batch.wanted != NONE and goal != FACTOR_BELIEFS
-    if wants_marginal:
-        start = tables[batch.wanted].marginal_start
-        _spare(tree, tables, True, batch.wanted)
-    elif batch.wanted != NONE:
+    only_bucket = tree.nodes[len(tables) - 1].parent if goal == LAST_BELIEF else NONE
+    if batch.wanted != NONE and goal == FACTOR_BELIEFS:
         start = tables[len(tree.order) + batch.wanted].belief_start
+    elif batch.wanted != NONE:
+        start, only_bucket = tables[batch.wanted].marginal_start, batch.wanted
+    if only_bucket != NONE:
+        _spare(tree, tables, True, only_bucket)
     for row in range(len(batch.rows)):
         for column in range(len(batch.variables)):
             states[batch.variables[column]] = batch.rows[row, column]
@@ -52,8 +53,8 @@ def propagate(
         target, count = at(row if len(batch.sums) > 1 else 0), batch.counts[row]
         for cell in range(batch.sums.shape[1] if log10_weight > -math.inf else 0):
             batch.sums[target, at(cell)] += count * memory.values[at(start + cell)]
-    if wants_marginal:
-        _spare(tree, tables, False, batch.wanted)
+    if only_bucket != NONE:
+        _spare(tree, tables, False, only_bucket)
     return log10_weight
 
 

@@ -17,7 +17,7 @@ from pgm_engine.inference.loopy import approximate
 from pgm_engine.inference.plan import Outcome, Progress
 from pgm_engine.inference.planner import Planner
 from pgm_engine.inference.posterior import Explanation, FactorPosteriors, Posterior
-from pgm_engine.inference.propagation import FACTOR_BELIEFS, MARGINALS, MAXIMUM, WEIGHT, Goal
+from pgm_engine.inference.propagation import FACTOR_BELIEFS, LAST_BELIEF, MARGINALS, MAXIMUM, WEIGHT, Goal
 from pgm_engine.inference.resolving import resolved
 from pgm_engine.model import BayesianNetwork, Factor, Network
 from pgm_engine.model.findings import Evidence
@@ -182,11 +182,10 @@ class Inference:
         ones = Factor(scope, np.ones(shape))
         scopes = with_factors(planner.scopes, model, [ones])
         route = planner.joint_route(scopes, states, self._certain) if self._is_directed else None
-        route = route or planner.extended(scopes).route(states, self._certain, FACTOR_BELIEFS, False)
+        route = route or planner.extended(scopes).route(states, self._certain, LAST_BELIEF, False)
         if route is None:
             raise TooWide(self.memory_budget)
-        outcome = route.run((*factors, ones), states, FACTOR_BELIEFS, progress)
-        return outcome._replace(factor_beliefs=outcome.factor_beliefs[-ones.values.size :].copy())
+        return route.run((*factors, ones), states, LAST_BELIEF, progress)
 
     def _planner_with(self, extra: Sequence[Factor]) -> Planner:
         scopes = tuple(factor.scope for factor in extra)

@@ -19,7 +19,7 @@ from pgm_engine.graph.scopes import Scopes
 from pgm_engine.graph.search import BY_SIZE, QUICK
 from pgm_engine.graph.triangulation import Triangulation, triangulate
 from pgm_engine.inference.plan import Outcome, Plan, Progress, plan_within
-from pgm_engine.inference.propagation import FACTOR_BELIEFS, MARGINALS, MAXIMUM, WEIGHT, Goal
+from pgm_engine.inference.propagation import FACTOR_BELIEFS, MARGINALS, Goal
 from pgm_engine.model import Factor
 
 Mask = NDArray[np.bool_]
@@ -79,7 +79,7 @@ class Pieces:
             outcome = piece.plan.run(factors, states[piece.variables], goal, report)
             if not self._keeps_workspaces:
                 piece.plan.release()
-            if goal in (MAXIMUM, WEIGHT) or outcome.log10_weight == -math.inf:
+            if goal not in (MARGINALS, FACTOR_BELIEFS) or outcome.log10_weight == -math.inf:
                 return outcome
             if goal == MARGINALS:
                 marginals[piece.states] = outcome.marginals
@@ -98,7 +98,7 @@ class Cutter:
 
     def __init__(self, scopes: Scopes, memory_budget: int) -> None:
         self._scopes, self._budget = scopes, memory_budget
-        self._lengths = np.diff(scopes.starts)
+        self._lengths = scopes.starts[1:] - scopes.starts[:-1]
 
     def extended(self, scopes: Scopes) -> "Cutter":
         """A cutter for the same variables and factors, and then some more factors."""

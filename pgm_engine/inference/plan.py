@@ -15,7 +15,7 @@ from pgm_engine.graph.triangulation import Triangulation
 from pgm_engine.inference.batches import ONCE, propagate
 from pgm_engine.inference.decoding import decode
 from pgm_engine.inference.layout import Layout, allocate, lay_out
-from pgm_engine.inference.propagation import FACTOR_BELIEFS, MARGINALS, MAXIMUM, WEIGHT, Goal
+from pgm_engine.inference.propagation import LAST_BELIEF, MARGINALS, MAXIMUM, WEIGHT, Goal
 from pgm_engine.model import Factor
 
 Progress: TypeAlias = Callable[[float], object]
@@ -44,7 +44,6 @@ class Plan:
         self._layout = lay_out(tree)
         self.nbytes_needed = self._layout.nbytes
         self._idle: list[_Workspace] = []
-        self._steps_down = len(tree.order)
 
     @property
     def nbytes(self) -> int:
@@ -80,15 +79,11 @@ class Plan:
             workspace.load(factors, self._chosen)
         if workspace.holds_maxima != (goal == MAXIMUM):
             workspace.switch()
-        return workspace, len(self._tree.order) + (self._steps_down if goal >= MARGINALS else 0)
+        return workspace, len(self._tree.order) * (2 if goal >= MARGINALS else 1)
 
     def spare(self, variables: NDArray[np.bool_]) -> None:
         """Before the first run: leave the marginals of these variables undefined, where that saves work."""
         self._layout.tables["is_spare"][: len(variables)] = variables
-
-    def stop_at_last_factor(self) -> None:
-        """Go down only until the last factor has its belief, and leave all other results undefined."""
-        self._steps_down = self._tree.order[::-1].tolist().index(self._tree.nodes["parent"][-1]) + 1
 
     def release(self) -> None:
         self._idle.clear()
@@ -145,10 +140,10 @@ class _Workspace:
             return Outcome(log10_weight)
         if goal == MARGINALS:
             return Outcome(log10_weight, self._marginals.copy())
-        if goal == FACTOR_BELIEFS:
-            return Outcome(
-                log10_weight, factor_beliefs=self._memory.values[self._layout.factor_beliefs].copy()
-            )
+        if goal != MAXIMUM:
+            beliefs = self._memory.values[self._layout.factor_beliefs]
+            start = -self.loaded[-1].values.size if goal == LAST_BELIEF else 0
+            return Outcome(log10_weight, factor_beliefs=beliefs[start:].copy())
         assignment = self._memory.tables["state"][: len(self._tree.order)].copy()
         decode(self._tree, self._memory, assignment)
         return Outcome(log10_weight, assignment=assignment[:-1])

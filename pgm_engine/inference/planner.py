@@ -105,7 +105,6 @@ class Planner:
         pieces = self._cutter.extended(scopes).pruned(states, states != certain, False, math.inf)
         if not pieces:
             return None
-        pieces[0].plan.stop_at_last_factor()
         route = Pieces(pieces, self._budget)
         self._make_room(route)
         return route

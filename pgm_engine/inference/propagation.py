@@ -17,7 +17,7 @@ from pgm_engine.inference.scaling import MAX_REACH, condition, rescale, rescale_
 
 # What a propagation is for. Plain numbers, as naming a member of an enum takes 1% of a small query.
 Goal: TypeAlias = int
-WEIGHT, MAXIMUM, MARGINALS, FACTOR_BELIEFS = range(4)
+WEIGHT, MAXIMUM, MARGINALS, FACTOR_BELIEFS, LAST_BELIEF = range(5)
 
 
 BARREN = -2
@@ -41,7 +41,7 @@ def take_steps(
         is_down = step >= buckets
         bucket = tree.order[at(2 * buckets - 1 - step if is_down else step)]
         table, node = tables[at(bucket)], tree.nodes[at(bucket)]
-        is_needless = values[at(root.start)] == 0 or (table.is_spare and goal == MARGINALS)
+        is_needless = values[at(root.start)] == 0 or (table.is_spare and goal != FACTOR_BELIEFS)
         if is_needless if is_down else table.is_current:
             continue
         if not is_down:
@@ -135,7 +135,8 @@ def _aim_down(
         operand = operands[at(number)]
         child = tables[at(operand.node)]
         operand.source, operand.target = NONE if table.is_wide else _source(child), NONE
-        if goal == FACTOR_BELIEFS or (operand.node < buckets and not child.is_spare):
+        is_asked_for = goal == FACTOR_BELIEFS or (goal == LAST_BELIEF and operand.node == len(tables) - 1)
+        if is_asked_for or (operand.node < buckets and not child.is_spare):
             operand.target = _cleared(values, child.belief_start, child.cells)
             if child.is_witness and (witness == NONE or child.cells < tables[at(witness)].cells):
                 witness = operand.node
