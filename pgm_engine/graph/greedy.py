@@ -29,6 +29,7 @@ VERTEX = record(
     reached=np.int64,  # When the front of eliminated variables came to it, or 0.
     score=np.int64,
     clique_cells=np.float64,  # Once it is gone; 0 if its clique is not maximal.
+    goes_last=np.bool_,
     has_parent=np.bool_,
     is_touched=np.bool_,
     next_touched=np.int64,
@@ -87,7 +88,7 @@ def _score(vertex: Record, rule: int, noise: int) -> int:
         first, second = vertex.clique_bits + noise * (BIT // QUIET), vertex.fill
     elif rule == FRONT:  # It sweeps across a lattice, where the other rules leave seams.
         first, second = vertex.reached if vertex.reached else 2**30, vertex.fill
-    return int((min(first, 2**36) << 24) + min(second, 2**23))
+    return int(vertex.goes_last * (GONE // 2) + (min(first, 2**36) << 24) + min(second, 2**23))
 
 
 @helper

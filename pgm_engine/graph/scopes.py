@@ -13,13 +13,15 @@ from pgm_engine.model import Factor, Network
 class Scopes(NamedTuple):
     """Variable v has `sizes[v]` states, and factor f covers `members[starts[f] : starts[f + 1]]`.
 
-    A variable that is `cut` will always be observed, so it joins no others.
+    A variable that is `cut` will always be observed, so it joins no others. If `is_rooted`, a search leaves
+    the last factor's variables to the end, so that their joint is known once the way up is done.
     """
 
     sizes: Integers
     cut: Integers
     starts: Integers
     members: Integers
+    is_rooted: bool = False
 
 
 def scopes_of(model: Network) -> Scopes:

@@ -157,6 +157,7 @@ def _start(scopes: Scopes, graph: Graph, search: _Search) -> None:
         touch(vertices[v], graph.tally, v)
     for factor in range(len(scopes.starts) - 1):
         for i in range(scopes.starts[factor], scopes.starts[factor + 1]):
+            vertices[scopes.members[i]].goes_last = scopes.is_rooted and factor == len(scopes.starts) - 2
             for j in range(scopes.starts[factor], i):
                 a, b = scopes.members[i], scopes.members[j]
                 slot = slot_of(graph.edges, a, b)

@@ -19,8 +19,8 @@ from pgm_engine.model import Factor
 
 _MOST_ROWS = 1_000
 _BUCKET_OVERHEAD = 60  # In cells that could be propagated meanwhile.
-_PLANNING = 1_200_000  # What a plan of its own would cost, in cells of the rows.
-_FREE_ROWS = 4  # A tree widened for the joint takes about as long as these.
+_PLANNING = 600_000  # What a plan of its own would cost, in cells of the rows.
+_FREE_ROWS = 3  # A tree widened for the joint takes about as long as these.
 _ONES = np.ones(_MOST_ROWS)
 
 

@@ -180,7 +180,7 @@ class Inference:
                 return outcome
         # A factor of ones changes no probability, but gets its variables a clique, and so a belief.
         ones = Factor(scope, np.ones(shape))
-        scopes = with_factors(planner.scopes, model, [ones])
+        scopes = with_factors(planner.scopes, model, [ones])._replace(is_rooted=True)
         route = planner.joint_route(scopes, states, self._certain) if self._is_directed else None
         route = route or planner.extended(scopes).route(states, self._certain, LAST_BELIEF, False)
         if route is None:

@@ -170,6 +170,7 @@ class Cutter:
             (states[variables] != NONE).astype(np.int64),
             starts,
             np.add.accumulate(variables.astype(np.int64))[members] - 1,
+            self._scopes.is_rooted,
         )
 
     def _with_ancestors(self, closed: set[int], variables: list[int]) -> set[int]:

@@ -81,3 +81,12 @@ def test_a_hopeless_graph_ends_in_one_clique():
 def test_a_hub_and_an_empty_model():
     assert pgm.junction_tree(naive_bayes(5000)).cells == 20_000
     assert pgm.junction_tree(pgm.MarkovNetwork()).cliques == ()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_rooted_search_ends_with_the_last_factor(seed):
+    model = random_model(30, 60, seed)
+    found = triangulate(scopes_of(model)._replace(is_rooted=True), search.USUAL)
+    tree = join_cliques(model, found)
+    check_tree(model, tree)
+    assert set(tree.order[-2:]) == set(model.factors[-1].scope)

@@ -11,6 +11,7 @@ from hypothesis import given, strategies as st
 
 import pgm_engine as pgm
 from pgm_engine.generators import chain, grid
+from pgm_engine.inference import conditioning
 from tests import strategies
 
 YES_NO = ["y", "n"]
@@ -40,7 +41,9 @@ def test_a_thousand_findings_cancel_wherever_they_sit(copies, shuffled):
 
 
 @pytest.mark.parametrize("copies", [1, 7])
-def test_a_joint_leaves_out_barren_variables_among_a_thousand_findings(copies):
+@pytest.mark.parametrize("most_rows", [0, 1000], ids=["own tree", "conditioning"])
+def test_a_joint_leaves_out_barren_variables_among_a_thousand_findings(copies, most_rows, monkeypatch):
+    monkeypatch.setattr(conditioning, "_MOST_ROWS", most_rows)
     model, evidence = votes([FOR] * 500 + [AGAINST] * 500, copies)
     del evidence["F0"], evidence["F1"], evidence["F998"], evidence["F999"]
     joint = pgm.Inference(model).joint(["F1", "A0"], evidence)
