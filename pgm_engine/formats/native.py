@@ -11,30 +11,10 @@ from pgm_engine.formats import records
 from pgm_engine.formats.finding_records import ScenarioRecord, scenario_record
 from pgm_engine.formats.limits import MAX_FACTORS, MAX_NESTING, MAX_STATES_IN_ALL, Budget
 from pgm_engine.formats.outcomes import Exported, Imported, LineError, quoted
-from pgm_engine.formats.records import (
-    decode_factor,
-    decode_note,
-    decode_variable,
-    encode_factor,
-    encode_note,
-    encode_variable,
-)
 from pgm_engine.model import BayesianNetwork, MarkovNetwork, Network
 from pgm_engine.model.network import MAX_VARIABLES
 from pgm_engine.model.tables import MAX_MODEL_CELLS
 from pgm_engine.model.variable import new_key
-
-__all__ = [
-    "VERSION",
-    "decode_factor",
-    "decode_note",
-    "decode_variable",
-    "encode_factor",
-    "encode_note",
-    "encode_variable",
-    "read",
-    "write",
-]
 
 VERSION = 1
 _MARK = "pgm-editor"

@@ -10,7 +10,7 @@ import pytest
 
 import pgm_engine as pgm
 from pgm_engine import examples, formats
-from pgm_engine.formats import native
+from pgm_engine.formats import records
 from tests.formats.models import SAMPLES, garden, pump, read, sample
 
 NAMED = ["bif", "dsc", "net", "dne", "xmlbif", "xdsl"]
@@ -162,9 +162,9 @@ def test_a_bad_native_file(old, new, message):
 def test_each_part_has_a_record_of_its_own():
     model = pump()
     for parts, encode, decode in [
-        (model.variables, native.encode_variable, native.decode_variable),
-        (model.factors, native.encode_factor, native.decode_factor),
-        (model.notes, native.encode_note, native.decode_note),
+        (model.variables, records.encode_variable, records.decode_variable),
+        (model.factors, records.encode_factor, records.decode_factor),
+        (model.notes, records.encode_note, records.decode_note),
     ]:
         for part in parts:
             decoded = decode(encode(part), "the key")
