@@ -53,6 +53,12 @@ def helper(function: Function) -> Function:
     return function
 
 
+def inlined(function: Function) -> Function:
+    """A helper that is copied into its callers, as passing its many arrays would cost more than its work."""
+    _helpers[function] = lambda: _register(function, is_inlined=True)
+    return function
+
+
 def primitive(define: Callable[[], object]) -> Callable[[Function], Function]:
     """A helper whose machine code `define` gives to numba."""
 
@@ -145,7 +151,7 @@ def _helpers_of(function: Callable[..., Any]) -> set[Callable[..., Any]]:
 
 
 @cache
-def _register(function: Callable[..., Any]) -> None:
+def _register(function: Callable[..., Any], is_inlined: bool = False) -> None:
     from numba import extending
 
-    cast(Any, extending).register_jitable(**_OPTIONS)(function)
+    cast(Any, extending).register_jitable(forceinline=is_inlined, **_OPTIONS)(function)

@@ -7,7 +7,7 @@ the cells of a block through a list of offsets that is the same for every block.
 from typing import NamedTuple
 
 from pgm_engine.graph.buckets import BucketTree
-from pgm_engine.graph.compiled import NONE, Integers, Record, Records, at, helper
+from pgm_engine.graph.compiled import NONE, Integers, Record, Records, at, inlined
 from pgm_engine.inference.layout import BLOCK, Offsets, Scratch
 
 _SHORTEST_RUN = 3  # Shorter runs are quicker cell by cell.
@@ -23,7 +23,7 @@ class Clique(NamedTuple):
     block_cells: int
 
 
-@helper
+@inlined
 def arrange(tree: BucketTree, tables: Records, scratch: Scratch, bucket: int, by_cell: bool) -> Clique:
     """Line up the axes and operands of a bucket, at its first block. `by_cell` rules out runs."""
     axes, block_axes, block_cells = _choose_axes(tree, tables, scratch.axes, bucket)
@@ -45,14 +45,14 @@ def arrange(tree: BucketTree, tables: Records, scratch: Scratch, bucket: int, by
     return Clique(table.children, axes, block_axes, block_cells)
 
 
-@helper
+@inlined
 def as_arranged(table: Record, operands: Records) -> Clique:
     """A small clique as the way up left it. One block needs no axes."""
     message = operands[at(table.children)]
     return Clique(table.children, 0, 0, message.run * (message.index_stop - message.index_start))
 
 
-@helper
+@inlined
 def _choose_axes(tree: BucketTree, tables: Records, axes: Records, bucket: int) -> tuple[int, int, int]:
     """List the unobserved variables, fastest first, and count those in a block and its cells."""
     node, count, cells = tree.nodes[at(bucket)], 0, 1
@@ -82,7 +82,7 @@ def _choose_axes(tree: BucketTree, tables: Records, axes: Records, bucket: int) 
     return count, block_axes, block_cells
 
 
-@helper
+@inlined
 def _find_strides(tree: BucketTree, tables: Records, operand: Record, strides: Integers) -> None:
     node, stride = tree.nodes[at(operand.node)], 1
     for place in range(node.scope_start + node.scope_length - 1, node.scope_start - 1, -1):
@@ -97,7 +97,7 @@ def _find_strides(tree: BucketTree, tables: Records, operand: Record, strides: I
     tables[at(operand.node)].cells = stride
 
 
-@helper
+@inlined
 def _index_runs(
     operand: Record, axes: Records, block_axes: int, strides: Integers, indices: Offsets, by_cell: bool
 ) -> None:
@@ -119,7 +119,7 @@ def _index_runs(
     operand.is_constant, operand.searched = runs == 1 and not operand.is_contiguous, NONE
 
 
-@helper
+@inlined
 def advance(axes: Records, operands: Records, strides: Integers, clique: Clique) -> bool:
     """Move every operand on to the next block. False after the last."""
     for number in range(clique.block_axes, clique.axes):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pgm_engine.graph.compiled import NONE, Floats, Integers, helper, kernel
+from pgm_engine.graph.compiled import NONE, Floats, Integers, inlined, kernel
 from pgm_engine.graph.scopes import Scopes
 from pgm_engine.inference.plan import Outcome, Progress
 from pgm_engine.model import Factor
@@ -101,7 +101,7 @@ def _sweep(scopes: Scopes, graph: _Graph, damping: float, backward: bool) -> tup
     return change, log_weight
 
 
-@helper
+@inlined
 def _receive(graph: _Graph, link: int, variable: int) -> None:
     """What the variable believes, apart from this factor's own message."""
     for place in range(graph.link_starts[link], graph.link_starts[link + 1]):
@@ -112,7 +112,7 @@ def _receive(graph: _Graph, link: int, variable: int) -> None:
         graph.peaks[place], graph.sums[place] = -math.inf, 0.0
 
 
-@helper
+@inlined
 def _next_cell(graph: _Graph, first: int, last: int, is_first: bool) -> float:
     """Move the cursor on, and return the sum of the incoming messages there."""
     total, carry = 0.0, True
@@ -126,7 +126,7 @@ def _next_cell(graph: _Graph, first: int, last: int, is_first: bool) -> float:
     return total
 
 
-@helper
+@inlined
 def _find_peaks(graph: _Graph, factor: int, first: int, last: int) -> float:
     """The largest log weight of a cell: for each state of each variable, and overall."""
     start, peak = graph.table_starts[factor], -math.inf
@@ -138,7 +138,7 @@ def _find_peaks(graph: _Graph, factor: int, first: int, last: int) -> float:
     return peak
 
 
-@helper
+@inlined
 def _sum_cells(graph: _Graph, factor: int, first: int, last: int, peak: float) -> float:
     """Sum each state's cells, relative to `peak`. Return the expected log weight plus the entropy."""
     start, total, incoming_total = graph.table_starts[factor], 0.0, 0.0
@@ -155,7 +155,7 @@ def _sum_cells(graph: _Graph, factor: int, first: int, last: int, peak: float) -
     return peak + math.log(total) - incoming_total / total
 
 
-@helper
+@inlined
 def _send(graph: _Graph, link: int, variable: int, damping: float) -> float:
     """Replace the link's message. Return how far a state's weight, relative to the likeliest, was off."""
     start, stop = graph.link_starts[link], graph.link_starts[link + 1]

@@ -9,7 +9,7 @@ import math
 from typing import TypeAlias
 
 from pgm_engine.graph.buckets import BucketTree
-from pgm_engine.graph.compiled import NONE, Floats, Integers, Record, Records, at, helper
+from pgm_engine.graph.compiled import NONE, Floats, Integers, Record, Records, at, inlined
 from pgm_engine.inference.arithmetic import add_runs, add_totals, is_zero, multiply, raise_target, sum_of
 from pgm_engine.inference.blocks import Clique, advance, arrange, as_arranged
 from pgm_engine.inference.layout import Memory, Offsets, Scratch
@@ -24,7 +24,7 @@ BARREN = -2
 """In place of a state: no answer depends on the variable, so it has no axis and its tables are left out."""
 
 
-@helper
+@inlined
 def take_steps(
     tree: BucketTree, memory: Memory, scratch: Scratch, states: Integers, goal: Goal, first: int, last: int
 ) -> float:
@@ -66,7 +66,7 @@ def take_steps(
     return math.log10(weight) + root.exponent * math.log10(2.0) if weight > 0 else -math.inf
 
 
-@helper
+@inlined
 def _take_changes(tree: BucketTree, memory: Memory, states: Integers) -> None:
     """Mark the buckets that hold a new table, or one over a variable whose finding has changed."""
     tables = memory.tables
@@ -88,7 +88,7 @@ def _take_changes(tree: BucketTree, memory: Memory, states: Integers) -> None:
             tables[variable].state, tables[variable].is_current = states[variable], False
 
 
-@helper
+@inlined
 def _total_children(nodes: Records, tables: Records, bucket: int) -> None:
     """Find the exponent of the product of the bucket's children, and whether it is wide."""
     reach, exponent, child = 1.0, 0, nodes[at(bucket)].first_child
@@ -100,12 +100,12 @@ def _total_children(nodes: Records, tables: Records, bucket: int) -> None:
     tables[at(bucket)].exponent, tables[at(bucket)].is_wide = exponent, reach > MAX_REACH
 
 
-@helper
+@inlined
 def _source(child: Record) -> int:
     return NONE if child.is_neutral or child.is_left_out else int(child.start)
 
 
-@helper
+@inlined
 def _aim_up(tables: Records, values: Floats, operands: Records, table: Record) -> None:
     """Read the children, and sum into the message."""
     for number in range(table.children):
@@ -116,7 +116,7 @@ def _aim_up(tables: Records, values: Floats, operands: Records, table: Record) -
     message.source, message.target, marginal.target = NONE, _cleared(values, table.start, table.cells), NONE
 
 
-@helper
+@inlined
 def _aim_down(
     tables: Records,
     values: Floats,
@@ -149,7 +149,7 @@ def _aim_down(
     return witness
 
 
-@helper
+@inlined
 def _has_target(operands: Records, clique: Clique) -> bool:
     number = clique.children + 1
     while number >= 0 and operands[at(number)].target == NONE:
@@ -157,14 +157,14 @@ def _has_target(operands: Records, clique: Clique) -> bool:
     return number >= 0
 
 
-@helper
+@inlined
 def _cleared(values: Floats, start: int, cells: int) -> int:
     for cell in range(start, start + cells):
         values[at(cell)] = 0.0
     return start
 
 
-@helper
+@inlined
 def _sweep(
     memory: Memory,
     scratch: Scratch,
@@ -189,7 +189,7 @@ def _sweep(
         has_more = advance(scratch.axes, operands, scratch.strides, clique)
 
 
-@helper
+@inlined
 def _constant_part(operands: Records, values: Floats, clique: Clique) -> float:
     """The product of the sources that are constant on the block."""
     scale = 1.0
@@ -200,7 +200,7 @@ def _constant_part(operands: Records, values: Floats, clique: Clique) -> float:
     return scale
 
 
-@helper
+@inlined
 def _varying_part(
     operands: Records, indices: Offsets, values: Floats, clique: Clique, block: int, length: int
 ) -> int:
@@ -224,7 +224,7 @@ def _varying_part(
     return block
 
 
-@helper
+@inlined
 def _sum_into_targets(
     operands: Records, indices: Offsets, values: Floats, clique: Clique, block: int, scale: float, goal: Goal
 ) -> None:
@@ -244,7 +244,7 @@ def _sum_into_targets(
             values[at(operand.target + operand.offset)] += whole * scale
 
 
-@helper
+@inlined
 def _finish_message(memory: Memory, bucket: Record) -> None:
     table = memory.tables[at(bucket.variable)]
     if table.is_wide:
@@ -257,7 +257,7 @@ def _finish_message(memory: Memory, bucket: Record) -> None:
         memory.tables[at(bucket.parent)].is_spare &= table.is_spare
 
 
-@helper
+@inlined
 def _finish_marginal(tables: Records, values: Floats, table: Record, size: int, witness: int) -> None:
     """Sum it from the witness, if there is one. Dividing by the total gives a certain state exactly 1."""
     start, total = table.marginal_start, 0.0
