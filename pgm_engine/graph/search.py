@@ -155,9 +155,11 @@ def _start(scopes: Scopes, graph: Graph, search: _Search) -> None:
         graph.winners[count + v] = v
         graph.noise[at(v)] = search.kept_noise[at(v)] = QUIET
         touch(vertices[v], graph.tally, v)
+    if scopes.is_rooted:
+        for i in range(scopes.starts[-2], scopes.starts[-1]):
+            vertices[scopes.members[i]].goes_last = True
     for factor in range(len(scopes.starts) - 1):
         for i in range(scopes.starts[factor], scopes.starts[factor + 1]):
-            vertices[scopes.members[i]].goes_last = scopes.is_rooted and factor == len(scopes.starts) - 2
             for j in range(scopes.starts[factor], i):
                 a, b = scopes.members[i], scopes.members[j]
                 slot = slot_of(graph.edges, a, b)

@@ -98,7 +98,7 @@ class Cutter:
 
     def __init__(self, scopes: Scopes, memory_budget: int) -> None:
         self._scopes, self._budget = scopes, memory_budget
-        self._lengths = scopes.starts[1:] - scopes.starts[:-1]
+        self._lengths = np.diff(scopes.starts)
 
     def extended(self, scopes: Scopes) -> "Cutter":
         """A cutter for the same variables and factors, and then some more factors."""

@@ -15,7 +15,7 @@ from pgm_engine.graph.triangulation import Triangulation
 from pgm_engine.inference.batches import ONCE, propagate
 from pgm_engine.inference.decoding import decode
 from pgm_engine.inference.layout import Layout, allocate, lay_out
-from pgm_engine.inference.propagation import LAST_BELIEF, MARGINALS, MAXIMUM, WEIGHT, Goal
+from pgm_engine.inference.propagation import FACTOR_BELIEFS, LAST_BELIEF, MARGINALS, MAXIMUM, WEIGHT, Goal
 from pgm_engine.model import Factor
 
 Progress: TypeAlias = Callable[[float], object]
@@ -140,7 +140,7 @@ class _Workspace:
             return Outcome(log10_weight)
         if goal == MARGINALS:
             return Outcome(log10_weight, self._marginals.copy())
-        if goal != MAXIMUM:
+        if goal in (FACTOR_BELIEFS, LAST_BELIEF):
             beliefs = self._memory.values[self._layout.factor_beliefs]
             start = -self.loaded[-1].values.size if goal == LAST_BELIEF else 0
             return Outcome(log10_weight, factor_beliefs=beliefs[start:].copy())

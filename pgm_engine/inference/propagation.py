@@ -17,7 +17,7 @@ from pgm_engine.inference.scaling import MAX_REACH, condition, rescale, rescale_
 
 # What a propagation is for. Plain numbers, as naming a member of an enum takes 1% of a small query.
 Goal: TypeAlias = int
-WEIGHT, MAXIMUM, MARGINALS, FACTOR_BELIEFS, LAST_BELIEF = range(5)
+WEIGHT, MAXIMUM, MARGINALS, FACTOR_BELIEFS, LAST_BELIEF = range(5)  # The last: of the last factor alone.
 
 
 BARREN = -2
