@@ -177,7 +177,7 @@ def _heat_map(chart: HeatMap, theme: Theme) -> tuple[list[_Json], _Json, int]:
 
     def axis(title: str, labels: Sequence[str]) -> _Json:
         return {
-            "title": {"text": _plain(title, 220), "font": {"size": 12, "color": theme.ink}, "standoff": 6},
+            "title": {"text": _plain(title, 220), "font": {"size": 12, "color": theme.ink}, "standoff": 12},
             "tickvals": list(range(len(labels))),
             "ticktext": [_plain(label, 100) for label in labels],
             "ticks": "",
